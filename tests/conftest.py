@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import cv2
+import pytest
+
+from wearable.home import Home
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty WEARABLE_HOME."""
+    monkeypatch.setenv("WEARABLE_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("WEARABLE_RECOGNIZER", raising=False)
+    return Home.default()
+
+
+@pytest.fixture(scope="session")
+def faces():
+    """The demo's ten averaged faces, by name."""
+    return {p.stem: cv2.imread(str(p)) for p in sorted(ROOT.glob("wearable/demo/faces/*.jpg"))}
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The public face data, which is no part of the project."""
+    folder = Path(os.environ.get("WEARABLE_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the public face data is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def onnx_files():
+    """The folder into which `./run test` puts the learned recogniser's two files."""
+    return ROOT / ".cache" / "onnx"

@@ -1,0 +1,3 @@
+from wearable.cli import main
+
+main()

@@ -1,0 +1,61 @@
+"""The command line. A command's module is imported only when that command runs."""
+
+import importlib
+import os
+
+import click
+
+from wearable.errors import WearableError
+
+COMMANDS = {
+    "demo": "Hear a friend named and a stranger ignored; needs no camera.",
+    "enroll": "Add a person from photos or videos.",
+    "import": "Add people from a folder with one subfolder a person.",
+    "identify": "Name the faces in photos.",
+    "replay": "Run the headset's loop on recorded video.",
+    "people": "List, rename and remove people.",
+    "backup": "Write everyone to one encrypted file.",
+    "restore": "Replace everyone with the people in a backup.",
+    "erase": "Erase everything, for a new owner.",
+    "web": "Serve the caregiver's page.",
+    "models": "Install the learned recogniser.",
+    "run": "Run the headset service.",
+    "status": "Ask the running service how it is.",
+    "doctor": "Check each part, with a remedy for each failure.",
+    "lab": "Train, evaluate, benchmark and reproduce the papers.",
+}
+
+
+class LazyGroup(click.Group):
+    """Commands that each live, as `command`, in the module of their name within `package`."""
+
+    def __init__(self, package: str, summaries: dict[str, str], help: str) -> None:
+        super().__init__(help=help, context_settings={"help_option_names": ["-h", "--help"]})
+        self.package = package
+        self.summaries = summaries
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.summaries)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.summaries:
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
+        return importlib.import_module(f"{self.package}.{module}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(self.summaries.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except WearableError as error:
+            raise click.ClickException(str(error)) from error
+
+
+def main() -> None:
+    # The matrices are small, and idle worker threads spin, which costs battery.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    LazyGroup(__name__, COMMANDS, "Tells you who is in front of you.")(prog_name="wearable")

@@ -1,0 +1,1 @@
+"""Training, evaluation, benchmarks and the other papers. The service never imports this."""

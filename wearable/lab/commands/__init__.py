@@ -1,0 +1,1 @@
+"""The subcommands of `wearable lab`, one to a module."""

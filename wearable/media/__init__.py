@@ -1,0 +1,1 @@
+"""Photos and video frames, from files or from the camera."""

@@ -1,0 +1,1 @@
+"""Picture in, described faces out."""

@@ -1,0 +1,38 @@
+"""What the two recognisers have in common."""
+
+from typing import NamedTuple, Protocol
+
+from wearable.records import Array, Box, Face, Picture
+
+
+class Calibration(NamedTuple):
+    """The numbers of the open-set rule in `gallery`, fitted on training people."""
+
+    floor: float  # the least that a rival's correlation counts as
+    threshold: float  # the least score that may be named
+    margin: float  # the least lead over the runner-up
+    same: float  # the correlation above which two samples are surely of one person
+    other: float  # the correlation below which a sample is surely of somebody else
+
+
+class Recognizer(Protocol):
+    """Finds, fits and describes faces. Sizes are the widths of faces, cheek to cheek."""
+
+    name: str
+    version: str  # changes whenever the same crop would give another vector
+    calibration: Calibration
+    smallest: int  # the narrowest face that `find` finds reliably, in the picture it is given
+    tilts: tuple[int, ...]  # turns of the picture, in degrees, that cover heads tilted by 35°
+
+    def find(self, picture: Picture, narrowest: float = 0, widest: float = 1e9) -> list[Box]:
+        """Likely faces, likeliest first. The size range lets a detector skip work."""
+
+    def fit(self, picture: Picture, box: Box) -> Face | None:
+        """The face at or near `box`, or None if there is none.
+
+        The box may be a quarter of a face off, and may reach outside the picture. The cost does
+        not depend on the picture's size, so this also follows a face from frame to frame.
+        """
+
+    def describe(self, picture: Picture, face: Face) -> Array:
+        """A float32 unit vector, centred on the training people."""
