@@ -28,6 +28,11 @@ class Problem(StrEnum):
 
 
 @dataclass(frozen=True)
+class Started:
+    """The headset is up. A replay never sends this."""
+
+
+@dataclass(frozen=True)
 class Press:
     """A button edge. A button that cannot report a hold sends both edges with one time."""
 
@@ -37,8 +42,9 @@ class Press:
 
 @dataclass(frozen=True)
 class Spoken:
-    """The `Say` in progress has ended, or could not be played."""
+    """The `Say` of this `number` has ended, or could not be played."""
 
+    number: int
     heard: bool = True
 
 
@@ -51,19 +57,24 @@ class Recorded:
 
 @dataclass(frozen=True)
 class Fault:
+    """Lasts until `Recovered`. Sending it again meanwhile changes nothing."""
+
     device: Device
     problem: Problem
 
 
 @dataclass(frozen=True)
 class Recovered:
+    """Ends the device's fault. A device has one at a time: a new one replaces the old."""
+
     device: Device
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Answers `Save`, `Undo`, `FindSpeaker`, `PairSpeaker` and `OpenPage`."""
+    """Answers `Save`, `Undo`, `FindSpeaker`, `PairSpeaker`, `OpenPage` and a failed `SwitchOff`."""
 
+    action: "Action"
     ok: bool
 
 
@@ -75,7 +86,7 @@ class Request:
     person: int | None = None
 
 
-Event = Press | Spoken | Recorded | Fault | Recovered | Outcome | Request
+Event = Started | Press | Spoken | Recorded | Fault | Recovered | Outcome | Request
 
 
 @dataclass(frozen=True)
@@ -93,6 +104,8 @@ class Say:
     parts: tuple[str | Name | bytes, ...]  # plain text, a name, or a WAV
     text: str  # all of it, as it would be written
     kind: str = "prompt"  # "announce", "answer" or "prompt"
+    number: int = 0
+    named: tuple[tuple[int, float], ...] = ()  # who is said to be there, and when that was decided
 
 
 @dataclass(frozen=True)
@@ -142,12 +155,12 @@ class Change:
 
 @dataclass(frozen=True)
 class FindSpeaker:
-    """Look for a speaker in pairing mode."""
+    """Look for a speaker in pairing mode, and play through it until `PairSpeaker`."""
 
 
 @dataclass(frozen=True)
 class PairSpeaker:
-    """Keep the speaker that was found, or forget it."""
+    """Keep the speaker that was found, or stop looking and forget it."""
 
     keep: bool
 
