@@ -1,0 +1,73 @@
+"""Asking the running service for something: one line of JSON each way over a Unix socket.
+
+| Command   | Arguments       | Answer                                                          |
+|-----------|-----------------|-----------------------------------------------------------------|
+| status    |                 | the fields listed in docs/service.md                            |
+| reload    |                 | {}, once the people and the settings have been read again       |
+| preview   |                 | {"jpeg": base64}; refused while paused or without a camera      |
+| say       | person          | {}; the headset says that person's name                         |
+| enroll    | person, or none | {}; the headset starts its spoken enrolment                     |
+| admit     |                 | {"admitted": bool}, after a press or 30 s without one           |
+| speakers  |                 | {"speakers": [{"address", "name", "paired"}]}, after 8 s        |
+| pair      | address         | {}, once that speaker has played a sound and is in the settings |
+"""
+
+import contextlib
+import json
+import os
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from wearable.errors import WearableError
+from wearable.home import Home
+
+# Seconds to wait for an answer. These commands wait for the wearer or for the radio.
+_PATIENCE = {"admit": 90, "speakers": 45, "pair": 120, "reload": 60}
+_USUAL_PATIENCE = 15
+
+
+class NotRunning(WearableError):
+    pass
+
+
+def runtime_folder(home: Home) -> Path:
+    """On a headset this is in /run, which works when the disk is full or read-only."""
+    return Path(os.environ.get("RUNTIME_DIRECTORY") or home.root)
+
+
+def socket_path(home: Home) -> Path:
+    return runtime_folder(home) / "control.sock"
+
+
+@contextlib.contextmanager
+def address_of(path: Path) -> Iterator[str]:
+    """A short name for `path`, because a socket's address holds only 107 bytes."""
+    folder = os.open(path.parent, os.O_PATH)
+    try:
+        yield f"/proc/self/fd/{folder}/{path.name}"
+    finally:
+        os.close(folder)
+
+
+def ask(home: Home, command: str, **arguments: object) -> dict[str, Any]:
+    """The service's answer. A refusal is raised as WearableError."""
+    path = socket_path(home)
+    try:
+        path.stat()
+        with socket.socket(socket.AF_UNIX) as link, address_of(path) as address:
+            link.settimeout(_PATIENCE.get(command, _USUAL_PATIENCE))
+            link.connect(address)
+            link.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
+            with link.makefile("rb") as answers:
+                answer = json.loads(answers.readline())
+    except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError) as error:
+        raise NotRunning(f"{path}: the headset service is not running") from error
+    except PermissionError as error:
+        raise WearableError(f"{path}: only the service's own user may ask it") from error
+    except (OSError, ValueError) as error:
+        raise WearableError(f"{path}: the headset service did not answer") from error
+    if "error" in answer:
+        raise WearableError(answer["error"])
+    return answer

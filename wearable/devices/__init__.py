@@ -1,0 +1,1 @@
+"""Drivers. Each hides one device's quirks, and has a fake in `fakes`."""
