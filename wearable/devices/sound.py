@@ -55,6 +55,9 @@ def _faded(samples: Array) -> Array:
     return (samples * ramp).astype(np.int16)
 
 
+SOFT_TONE = note(660, 0.12, 0.15)
+
+
 def _loudness(samples: Array) -> Array:
     windows = samples[: len(samples) // _WINDOW * _WINDOW].reshape(-1, _WINDOW)
     return windows.std(axis=1)
