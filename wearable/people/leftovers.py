@@ -1,0 +1,39 @@
+"""The files beside the store in which an erased person could linger."""
+
+import shutil
+import time
+from itertools import count
+from pathlib import Path
+
+from wearable.home import Home
+
+
+def set_aside(store: Path) -> Path:
+    """Move a damaged store, with its journal, to a name that nothing else has."""
+    stem = f"{store.name}.damaged-{time.strftime('%Y%m%d-%H%M%S')}"
+    aside = next(p for n in count(1) if not (p := store.with_name(f"{stem}-{n}")).exists())
+    store.rename(aside)
+    if journal(store).exists():
+        journal(store).rename(journal(aside))
+    return aside
+
+
+def journal(store: Path) -> Path:
+    return store.with_name(f"{store.name}-journal")
+
+
+def damaged(store: Path) -> list[Path]:
+    """The stores that were set aside, oldest first."""
+    return sorted(store.parent.glob(f"{store.name}.damaged-*[0-9]"))
+
+
+def purge(store: Path) -> None:
+    """Delete uploads and set-aside stores whole: neither can be searched for one person."""
+    for aside in damaged(store):
+        journal(aside).unlink(missing_ok=True)
+        aside.unlink(missing_ok=True)
+    for passing in Home(store.parent).scratch.glob("*"):
+        if passing.is_dir() and not passing.is_symlink():
+            shutil.rmtree(passing, ignore_errors=True)  # its owner may be deleting it too
+        else:
+            passing.unlink(missing_ok=True)
