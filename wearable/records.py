@@ -12,8 +12,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 if TYPE_CHECKING:
     import numpy as np
 
-Array: TypeAlias = "np.ndarray[Any, Any]"
-Picture: TypeAlias = "np.ndarray[Any, Any]"
+    Array: TypeAlias = np.ndarray[Any, Any]
+else:
+    Array = Any
+
+Picture: TypeAlias = Array
 
 
 class Box(NamedTuple):
@@ -38,6 +41,12 @@ class Box(NamedTuple):
         x, y = self.centre
         w, h = self.w * factor, self.h * factor
         return Box(x - w / 2, y - h / 2, w, h)
+
+    def within(self, width: float, height: float) -> Box:
+        """The part that lies inside a picture of this size."""
+        x, y = min(max(self.x, 0), width), min(max(self.y, 0), height)
+        right, bottom = min(self.x + self.w, width), min(self.y + self.h, height)
+        return Box(x, y, max(right - x, 0), max(bottom - y, 0))
 
     def overlap(self, other: Box) -> float:
         """Intersection over union."""

@@ -20,17 +20,25 @@ def _printable(text: str) -> str:
     )
 
 
+def _wipe_bar() -> None:
+    if sys.stderr.isatty():
+        click.echo("\r\x1b[K", err=True, nl=False)
+
+
 def show(text: str) -> None:
     """Print one line of the result."""
+    _wipe_bar()
     click.echo(_printable(text))
 
 
 def show_json(**fields: object) -> None:
+    _wipe_bar()
     click.echo(json.dumps(fields))
 
 
 def tell(text: str) -> None:
     """Print one line that is not part of the result."""
+    _wipe_bar()
     click.echo(_printable(text), err=True)
 
 

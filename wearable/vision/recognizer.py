@@ -16,9 +16,13 @@ class Calibration(NamedTuple):
 
 
 class Recognizer(Protocol):
-    """Finds, fits and describes faces. Sizes are the widths of faces, cheek to cheek."""
+    """Finds, fits and describes faces. Sizes are the widths of faces, cheek to cheek.
+
+    Several threads may call one recogniser at once.
+    """
 
     name: str
+    features: str  # "appearance", or for study paper 0's "distances" or "ratios"
     version: str  # changes whenever the same crop would give another vector
     calibration: Calibration
     smallest: int  # the narrowest face that `find` finds reliably, in the picture it is given

@@ -1,0 +1,46 @@
+"""The evidence for one track's name.
+
+Frames of one encounter are not independent, so their odds are not multiplied. Each clear look adds
+or takes a little credit, within tight bounds, so that recent looks always outweigh old ones.
+"""
+
+from typing import NamedTuple
+
+from wearable.records import Verdict
+
+NEEDED = 2
+MOST = 3
+LEAST = -2
+TWICE = "two faces in view match the same person"
+
+
+class Match(NamedTuple):
+    """What one clear look says."""
+
+    person: int | None  # who it passes for, if anyone
+    nearest: int | None = None  # the likeliest person, passed or not
+    score: float = 0.0
+    sure: bool = False  # so far from the threshold, either way, that a second look adds little
+    why: str = ""
+
+
+class Evidence(NamedTuple):
+    person: int | None = None
+    credit: int = 0
+
+    def after(self, match: Match) -> "Evidence":
+        weight = 2 if match.sure else 1
+        if match.person is None:
+            # A face that is plainly not the named person has taken their place.
+            swapped = match.sure or match.nearest != self.person
+            credit = min(self.credit, NEEDED - 1 if not swapped else 0) - weight
+            return Evidence(self.person, max(credit, LEAST))
+        rival = self.person not in (None, match.person) and self.credit > 0
+        credit = -1 if rival else self.credit
+        return Evidence(match.person, min(credit + weight, MOST))
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.credit >= NEEDED:
+            return Verdict.FRIEND
+        return Verdict.STRANGER if self.credit <= LEAST else Verdict.PENDING

@@ -1,0 +1,1 @@
+"""From faces to people: matching against the gallery, watching video, and enrolling."""

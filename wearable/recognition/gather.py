@@ -1,0 +1,139 @@
+"""One person's samples, from photos and videos that may show other people too."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wearable.errors import WearableError
+from wearable.recognition.shots import Shot, read_shots
+from wearable.recognition.views import WANTED, View, same_person, varied
+from wearable.records import Array, Box, Flaw, Sample
+from wearable.vision.recognizer import Recognizer
+
+MOST_FROM_PHOTOS = 40
+MOST_FACES = 2000  # over all the files; grouping them takes cubic time
+
+
+class Skipped(NamedTuple):
+    path: Path
+    reason: str
+    boxes: tuple[Box, ...] = ()  # several faces to choose from, left to right
+
+
+class Gathered(NamedTuple):
+    samples: tuple[Sample, ...]
+    vectors: Array
+    skipped: list[Skipped]
+
+
+class _Seen(NamedTuple):
+    path: Path
+    shot: int  # numbered over all the files
+    view: View
+    weight: float  # a file counts once, however many frames it has
+    alone: bool
+    chosen: bool
+
+
+def gather(
+    paths: Iterable[Path],
+    recognizer: Recognizer,
+    face: int | None = None,
+    at: float | None = None,
+    known: Array | None = None,
+) -> Gathered:
+    """Take the person whom the files share, and say why each unused file was skipped.
+
+    `face` counts from 1 on the left, in a group photo or in the frame at `at` seconds. `known` is
+    the person's vectors so far, when samples are being added.
+    """
+    files: dict[Path, list[Shot]] = {}
+    skipped: list[Skipped] = []
+    seen: list[_Seen] = []
+    for path in map(Path, paths):
+        try:
+            if path not in files:
+                files[path] = read_shots(path, recognizer, at)
+                seen += _views(path, files[path], face, seen[-1].shot + 1 if seen else 0)
+        except WearableError as error:
+            files.pop(path, None)
+            skipped.append(Skipped(path, str(error).removeprefix(f"{path}: ")))
+        if len(seen) > MOST_FACES:
+            raise WearableError(
+                f"{path}: over {MOST_FACES:,} faces for one person; use fewer files"
+            )
+
+    theirs = _subject(seen, recognizer.calibration.other, known)
+    used = {one.path for one in theirs}
+    decided = bool(theirs) or known is not None
+    skipped += [_why_not(path, shots, decided) for path, shots in files.items() if path not in used]
+
+    photos = [one.view for one in theirs if files[one.path][0].time is None]
+    frames = [one.view for one in theirs if files[one.path][0].time is not None]
+    views = varied(photos, MOST_FROM_PHOTOS) + varied(frames, WANTED)
+    return Gathered(tuple(v.sample for v in views), np.array([v.vector for v in views]), skipped)
+
+
+def _views(path: Path, shots: list[Shot], face: int | None, first: int) -> list[_Seen]:
+    peopled = [shot for shot in shots if shot.candidates]
+    pick = None
+    if face and peopled and (len(peopled[0].candidates) > 1 or len(shots) > 1):
+        if face > len(peopled[0].candidates):
+            raise WearableError(f"there is no face {face}, only {len(peopled[0].candidates)}")
+        pick = peopled[0].candidates[face - 1]
+        if isinstance(pick.view, Flaw):
+            raise WearableError(f"face {face} is {pick.view}")
+    return [
+        _Seen(
+            path,
+            number,
+            one.view,
+            1 / len(peopled),
+            one.prominent and sum(other.prominent for other in shot.candidates) == 1,
+            one is pick,
+        )
+        for number, shot in enumerate(peopled, first)
+        for one in shot.candidates
+        if isinstance(one.view, View) and not (pick and shot is peopled[0] and one is not pick)
+    ]
+
+
+def _subject(seen: list[_Seen], least: float, known: Array | None) -> list[_Seen]:
+    """The views of the person meant, or none if that would be a guess."""
+    vectors = np.array([one.view.vector for one in seen])
+    groups = same_person(vectors, [one.shot for one in seen], least)
+    if known is not None:
+        groups = [rows for rows in groups if (vectors[rows] @ known.T).mean() >= least]
+    people = [[seen[row] for row in rows] for rows in groups]
+    people = [person for person in people if any(one.chosen for one in person)] or people
+    if not people:
+        return []
+    best, second, *_ = [*sorted(people, key=_presence, reverse=True), []]
+    singled_out = any(one.alone or one.chosen for one in best)
+    if not (singled_out or known is not None or len({one.path for one in best}) > 1):
+        return []
+    companion = {one.shot for one in second} <= {one.shot for one in best}
+    lead = _presence(best) - _presence(second)
+    return best if lead >= _presence(second) / 2 or (companion and lead >= 1) else []
+
+
+def _presence(person: list[_Seen]) -> float:
+    return sum(one.weight * (2 if one.alone or one.chosen else 1) for one in person)
+
+
+def _why_not(path: Path, shots: list[Shot], decided: bool) -> Skipped:
+    candidates = [one for shot in shots for one in shot.candidates]
+    if not candidates:
+        return Skipped(path, "no face was found")
+    if not any(isinstance(one.view, View) for one in candidates):
+        flaws = Counter(one.view for one in candidates if isinstance(one.view, Flaw))
+        return Skipped(path, f"the face is {flaws.most_common(1)[0][0]}")
+    if shots[0].time is None and len(candidates) > 1:
+        boxes = tuple(one.box for one in candidates)
+        return Skipped(path, f"{len(boxes)} faces, and it is not clear which is meant", boxes)
+    if decided:
+        return Skipped(path, "this looks like somebody else")
+    return Skipped(path, "different people are shown, and it is not clear who is meant")

@@ -1,0 +1,89 @@
+"""The open-set rule: is this vector one of the gallery's people, or nobody?
+
+A fixed threshold on correlation fails in one room with one camera, where everyone looks alike to
+the model. So what the gallery has in common is taken out of every vector, and the best person is
+scored by their lead over the next few.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from wearable.memory import CORRECTED, PUBLISHED, Form, Memory
+from wearable.policy.evidence import Match
+from wearable.records import Array
+from wearable.vision.recognizer import Calibration
+
+RIVALS = 8
+PRIOR_PEOPLE = 10  # a small gallery says little about what its camera adds
+SURE = 0.1  # beyond the threshold, either way
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+class Scores(NamedTuple):
+    """One entry for each query."""
+
+    nearest: Array  # person ids
+    score: Array
+    margin: Array  # over the runner-up
+
+
+class Matcher:
+    def __init__(
+        self,
+        people: Mapping[int, Array],
+        calibration: Calibration,
+        backend: str = "auto",
+        form: Form = CORRECTED,
+    ) -> None:
+        """`people` holds each person's vectors, one to a row. There must be somebody."""
+        self.calibration = calibration
+        self.ids = np.array(list(people))
+        self.means = unit(np.array([vectors.sum(axis=0) for vectors in people.values()]))
+        self._common = self.means.sum(axis=0) / (len(people) + PRIOR_PEOPLE)
+        self.memory = Memory(self._corrected(self.means), form, backend)
+
+    def _corrected(self, vectors: Array) -> Array:
+        return unit(vectors - self._common)
+
+    def scores(self, queries: Array) -> Scores:
+        order, correlations = self.memory.nearest(self._corrected(queries), 1 + RIVALS)
+        rivals = np.full((len(queries), RIVALS), self.calibration.floor)
+        rivals[:, : order.shape[1] - 1] = np.maximum(correlations[:, 1:], self.calibration.floor)
+        best = correlations[:, 0]
+        return Scores(self.ids[order[:, 0]], best - rivals.mean(axis=1), best - rivals[:, 0])
+
+    def passes(self, scores: Scores) -> Array:
+        return (scores.score >= self.calibration.threshold) & (
+            scores.margin >= self.calibration.margin
+        )
+
+    def match(self, vector: Array) -> Match:
+        scores = self.scores(vector[None])
+        nearest, score, margin = (column.item() for column in scores)
+        threshold, least = self.calibration.threshold, self.calibration.margin
+        if self.passes(scores)[0]:
+            sure = score >= threshold + SURE and margin >= least + SURE
+            return Match(nearest, nearest, score, sure, f"score {score:.2f} passes {threshold:.2f}")
+        if score < threshold:
+            why = f"score {score:.2f} is under {threshold:.2f}"
+        else:
+            why = f"two people match: a lead of {margin:.2f} is under {least:.2f}"
+        return Match(None, nearest, score, score < threshold - SURE, why)
+
+
+class PaperMatcher:
+    """Paper 0 as written, for study: every sample is learned, and every face gets a name."""
+
+    def __init__(self, people: Mapping[int, Array], backend: str) -> None:
+        self._ids = [person for person, vectors in people.items() for _ in vectors]
+        self.memory = Memory(np.concatenate(list(people.values())), PUBLISHED, backend)
+
+    def match(self, vector: Array) -> Match:
+        order, correlations = self.memory.nearest(vector[None], 1)
+        person, score = self._ids[order[0, 0]], float(correlations[0, 0])
+        return Match(person, person, score, False, "the nearest sample; paper 0 has no strangers")

@@ -1,0 +1,1 @@
+"""The learned recogniser: YuNet and SFace on onnxruntime."""

@@ -1,0 +1,85 @@
+"""Finding the faces in a photo, which may be sideways, tilted or cropped tight to a face."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wearable.records import Box, Face, Picture
+from wearable.vision import geometry
+from wearable.vision.quality import NARROWEST, Quality, judge
+from wearable.vision.recognizer import Recognizer
+
+CONFIDENT = 0.8
+MOST_FACES = 200
+_SMALLEST_SHARE = 1 / 50  # of the long side; a smaller face is part of the background
+_MARGINS = (1.0, 1.7)  # detectors need room around a face
+
+
+class Found(NamedTuple):
+    box: Box  # in the picture that was searched
+    picture: Picture  # what `face` lies in: the same picture, or a turned copy
+    face: Face
+    quality: Quality
+
+
+def find_faces(recognizer: Recognizer, picture: Picture, scale: float = 1) -> list[Found]:
+    """The faces, left to right. `scale` is the number of source pixels to one of `picture`."""
+    best: list[Found] = []
+    for roll, margin in _attempts(recognizer):
+        found = _search(recognizer, picture, scale, roll, margin)
+        if _certainty(found) >= CONFIDENT:
+            best = found
+            break
+        # A sideways face is often found too, with a useless vector, so only certainty turns a photo.
+        if abs(roll) < 90 and _certainty(found) > _certainty(best):
+            best = found
+    return sorted(best, key=lambda one: one.box.centre[0])
+
+
+def find_upright(recognizer: Recognizer, picture: Picture) -> list[Found]:
+    """As `find_faces`, for a picture that is known to be the right way up."""
+    return sorted(_search(recognizer, picture, 1, 0, 1), key=lambda one: one.box.centre[0])
+
+
+def prominent(faces: list[Found]) -> list[Found]:
+    """Without the doubtful faces, and those far behind the nearest."""
+    real = [one for one in faces if one.face.confidence >= CONFIDENT] or faces
+    widest = max((one.box.w for one in real), default=0)
+    return [one for one in real if one.box.w >= widest / (2 if one.quality.flaw else 2.5)]
+
+
+def _attempts(recognizer: Recognizer) -> Iterator[tuple[int, float]]:
+    yield from ((0, margin) for margin in _MARGINS)
+    yield from ((roll, 1.2) for roll in (*filter(None, recognizer.tilts), 90, -90, 180))
+
+
+def _certainty(found: list[Found]) -> float:
+    return max((one.face.confidence for one in found), default=0)
+
+
+def _search(
+    recognizer: Recognizer, picture: Picture, scale: float, roll: int, margin: float
+) -> list[Found]:
+    height, width = picture.shape[:2]
+    narrowest = max(NARROWEST * 0.7, max(width, height) * _SMALLEST_SHARE)
+    if margin > 1.5:
+        narrowest = max(narrowest, min(width, height) / 4)
+    shrink = min(recognizer.smallest / narrowest, 1)
+    size = (height, width) if roll in (90, -90) else (width, height)
+    centre = (width - 1) / 2, (height - 1) / 2
+
+    upright = geometry.window(centre, 1, roll, size)
+    turned = geometry.cut(picture, upright, size) if roll else picture
+    small = max(round(size[0] * shrink * margin), 1), max(round(size[1] * shrink * margin), 1)
+    view = geometry.window(centre, shrink, roll, small)
+    boxes = recognizer.find(geometry.cut(picture, view, small))
+
+    found: list[Found] = []
+    for box in boxes[:MOST_FACES]:
+        start = geometry.carry_box(upright, geometry.carry_box(geometry.invert(view), box))
+        face = recognizer.fit(turned, start)
+        if face is None:
+            continue
+        placed = geometry.carry_box(geometry.invert(upright), face.box)
+        if all(placed.overlap(other.box) < 0.3 for other in found):
+            found.append(Found(placed, turned, face, judge(turned, face, scale)))
+    return found
