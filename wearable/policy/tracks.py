@@ -11,7 +11,7 @@ FORGET = 0.7  # a track outlives a gap this long
 RECHECK = 2.5
 SOON = 0.06
 BETTER_SEEN = 1.4  # times as wide as when last described
-EAGER_LOOKS = 6
+NO_MATCH = Match(None)
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Track:
     box: Box
     seen: float
     evidence: Evidence = field(default_factory=Evidence)
-    match: Match = Match(None)
+    match: Match = NO_MATCH
     flaw: Flaw | None = None
     landmarks: Array | None = None
     examined: float = -math.inf

@@ -29,7 +29,7 @@ def find_faces(recognizer: Recognizer, picture: Picture, scale: float = 1) -> li
         if _certainty(found) >= CONFIDENT:
             best = found
             break
-        # A sideways face is often found too, with a useless vector, so only certainty turns a photo.
+        # A sideways face is often found too, with a useless vector, so turn only if certain.
         if abs(roll) < 90 and _certainty(found) > _certainty(best):
             best = found
     return sorted(best, key=lambda one: one.box.centre[0])

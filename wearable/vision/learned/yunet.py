@@ -29,7 +29,8 @@ class YuNet:
             squares = (outputs[level] * outputs[3 + level]).ravel()
             hits = np.flatnonzero(squares >= least**2)
             cells += [
-                (square, level, cell) for square, cell in zip(squares[hits].tolist(), hits.tolist())
+                (square, level, cell)
+                for square, cell in zip(squares[hits].tolist(), hits.tolist(), strict=True)
             ]
 
         faces: list[Face] = []
@@ -40,6 +41,8 @@ class YuNet:
             w, h = 2.718281828**log_w, 2.718281828**log_h
             box = Box(column + dx - w / 2, row + dy - h / 2, w, h).scaled(stride)
             if all(box.overlap(face.box) < 0.3 for face in faces):
-                points = (outputs[9 + level][0, cell].reshape(5, 2) + (column, row)) * stride
+                points = (
+                    outputs[9 + level][0, cell].reshape(5, 2) + np.array([column, row])
+                ) * stride
                 faces.append(Face(box, points, points, square**0.5))
         return faces
