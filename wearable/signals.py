@@ -15,6 +15,8 @@ class Device(StrEnum):
     BUTTON = "button"
     STORE = "store"
     BOARD = "board"
+    SETTINGS = "settings"
+    RECOGNIZER = "recognizer"
 
 
 class Problem(StrEnum):
@@ -76,6 +78,7 @@ class Outcome:
 
     action: "Action"
     ok: bool
+    person: int | None = None  # whom a `Save` stored
 
 
 @dataclass(frozen=True)

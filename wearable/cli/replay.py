@@ -1,0 +1,100 @@
+"""`wearable replay`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+import click
+
+from wearable import prompts
+from wearable import settings as settings_file
+from wearable.cli.narrator import Narrator, explain_option, out_option
+from wearable.cli.output import json_option, tell
+from wearable.cli.session import Session, open_session
+from wearable.errors import WearableError
+from wearable.home import Home
+from wearable.keeper import Keeper
+from wearable.media.videos import read_video
+from wearable.people.store import Store
+from wearable.replay.player import Player
+from wearable.replay.script import GESTURES, edges
+from wearable.replay.speaker import Speaker
+
+
+@click.command()
+@click.argument("videos", metavar="VIDEO...", nargs=-1, required=True)
+@click.option("--speak", is_flag=True, help="Play what is said.")
+@out_option
+@explain_option
+@click.option(
+    "--press",
+    "gestures",
+    metavar="SECONDS:GESTURE",
+    multiple=True,
+    help=f"Work the button, on a copy of the store: {', '.join(GESTURES)}. May be repeated.",
+)
+@click.option(
+    "--features",
+    type=click.Choice(["appearance", "distances", "ratios"]),
+    help="Use the builtin recogniser with these features. Distances and ratios are the "
+    "paper's method as written, for study: they give wrong names.",
+)
+@json_option
+def command(
+    videos: tuple[str, ...],
+    speak: bool,
+    out: Path | None,
+    explain: bool,
+    gestures: tuple[str, ...],
+    features: str | None,
+    as_json: bool,
+) -> None:
+    """Run the headset's loop on each VIDEO afresh, as fast as it can.
+
+    Carries on past a file that cannot be read, and then exits 1.
+    """
+    presses = [edge for gesture in gestures for edge in edges(gesture)]
+    if out and len(videos) > 1:
+        raise WearableError(f"{out}: --out takes one video, and {len(videos)} were given")
+    if out and out.resolve() == Path(videos[0]).resolve():
+        raise WearableError(f"{out}: --out would overwrite the video that is being replayed")
+    session = _paper_session(features) if features else open_session()
+    home, settings, recognizer = session
+    prompts.load(settings.prompts)  # a bad file is one error, not one for each video
+    failed = False
+    with Store(home.store) as store:
+        keeper = Keeper(store, recognizer, settings.backend)
+        if not keeper.gallery.people:
+            tell("Nobody is enrolled, so nobody can be named. `wearable enroll` adds a person.")
+        elif settings.press_to_ask and not presses:
+            tell("The setting press_to_ask is on, so names are given only on a --press.")
+        narrator = Narrator(Speaker(settings, store), as_json, speak, explain, out)
+        for file in videos:
+            try:
+                kept = _copy(store, session) if presses else nullcontext(keeper)
+                with read_video(file) as video, kept as its_keeper:
+                    narrator.narrate(file, Player(its_keeper, recognizer, settings, presses), video)
+            except WearableError as error:
+                narrator.failed(file, error)
+                failed = True
+    if failed:
+        raise SystemExit(1)
+
+
+def _paper_session(features: str) -> Session:
+    from wearable.vision.builtin import BuiltinRecognizer
+
+    home = Home.default()
+    return Session(home, settings_file.load(home), BuiltinRecognizer(features=features))
+
+
+@contextmanager
+def _copy(store: Store, session: Session) -> Iterator[Keeper]:
+    """A keeper whose changes are thrown away."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / store.path.name
+        store.copy_to(path)
+        with Store(path) as copy:
+            yield Keeper(copy, session.recognizer, session.settings.backend)

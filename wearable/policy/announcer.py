@@ -1,0 +1,154 @@
+"""Says names, and keeps the manners for those that nobody asked for."""
+
+from collections import deque
+from math import inf
+from typing import NamedTuple
+
+from wearable.policy.encounters import Encounter, Encounters
+from wearable.policy.mouth import Mouth, speaking_time
+from wearable.policy.phrases import Phrase, name_of
+from wearable.policy.situation import Situation
+from wearable.records import Scene, Sighting, Verdict
+from wearable.signals import Say, Tone
+
+CAP = 16  # sentences a minute: just above a new friend every 4 s
+STALE = 2.0  # a waiting name is dropped when its face has been gone this long
+RETRY = 8.0  # before a name that was not heard is tried again
+TONE_GAP = 5.0
+REGRET = 15.0  # after its sentence, a name can be withdrawn for this long
+
+
+class Waiting(NamedTuple):
+    decided: float
+    sighting: Sighting
+    encounter: Encounter
+
+
+class Announcer:
+    def __init__(self, situation: Situation, mouth: Mouth) -> None:
+        self._situation = situation
+        self._mouth = mouth
+        self.encounters = Encounters()
+        self.waiting: dict[int, Waiting] = {}  # by person, until the name has been heard
+        self.patience = STALE
+        self._tracks: dict[int, int] = {}  # the person whom each face in view was last taken for
+        self._strangers: set[int] = set()  # tracks in view that have had their tone
+        self._sentences: deque[float] = deque([-inf] * CAP, CAP)
+        self._tried = self._toned = -inf
+        self._latest: tuple[int, ...] = ()
+        self._regret_until = -inf
+
+    @property
+    def due(self) -> float:
+        """When the waiting names may be said, given a free mouth."""
+        if self._mouth.mute:
+            return inf if all(w.encounter.buzzed for w in self.waiting.values()) else -inf
+        return max(self._sentences[0] + 60, self._tried + RETRY) if self.waiting else inf
+
+    def see(self, scene: Scene) -> None:
+        tracks = {}
+        friends = {}
+        for sighting in scene.sightings:
+            if sighting.person is not None and sighting.person in self._situation.people:
+                tracks[sighting.track] = sighting.person
+                friends[sighting.person] = sighting
+            elif sighting.verdict is not Verdict.STRANGER and sighting.track in self._tracks:
+                tracks[sighting.track] = self._tracks[sighting.track]  # turned away, not gone
+        self._tracks = tracks
+        for person in tracks.values():
+            encounter = self.encounters.meet(person, scene.time)
+            if person in friends:
+                waiting = self.waiting.get(person)
+                decided = waiting.decided if waiting else self._situation.now
+                self.waiting[person] = Waiting(decided, friends[person], encounter)
+        for person, waiting in list(self.waiting.items()):
+            if person not in friends and any(_replaces(s, waiting) for s in scene.sightings):
+                del self.waiting[person]
+        self._note_strangers(scene)
+
+    def lose_sight(self) -> None:
+        self.waiting, self._tracks = {}, {}
+
+    def prune(self) -> None:
+        oldest = self._situation.now - self.patience
+        self.waiting = {
+            person: waiting
+            for person, waiting in self.waiting.items()
+            if waiting.encounter.seen >= oldest and not self.why_unsaid(person)
+        }
+
+    def why_unsaid(self, person: int) -> str | None:
+        """Why a person in view is not to be announced, if they are not."""
+        known, encounter = self._situation.people.get(person), self.encounters.get(person)
+        if not known or not encounter:
+            return "no longer enrolled"
+        if encounter.withdrawn:
+            return "the wearer called this name wrong"
+        if encounter.said:
+            return "already named in this encounter"
+        if not known.announce or self._situation.settings.press_to_ask:
+            return "named on a press only"
+        return None
+
+    def speak(self) -> None:
+        """Say the waiting names in one sentence, if it is time."""
+        situation = self._situation
+        if situation.now < self.due:
+            return
+        if self._mouth.mute:
+            for waiting in self.waiting.values():
+                waiting.encounter.buzzed = True
+            self._mouth.explain_silence()
+            return
+        self._sentences.append(situation.now)
+        self._tried = situation.now
+        friends = {person: waiting.sighting for person, waiting in self.waiting.items()}
+        self.name(self.sentence(friends), "announce", friends)
+
+    def sentence(self, friends: dict[int, Sighting]) -> Phrase:
+        people = self._situation.people
+        return self._situation.words.placed(
+            (sighting.across, name_of(people[person])) for person, sighting in friends.items()
+        )
+
+    def name(self, phrase: Phrase, kind: str, friends: dict[int, Sighting]) -> None:
+        """Say a phrase that names `friends`."""
+        now = self._situation.now
+        order = tuple(sorted(friends, key=lambda person: friends[person].across))
+        named = tuple((p, self.waiting[p].decided if kind == "announce" else now) for p in order)
+        self._mouth.send(phrase, kind=kind, named=named)
+        if order:
+            self._latest = order
+            self._regret_until = now + speaking_time(phrase.text, self._situation.settings) + REGRET
+
+    def heard(self, say: Say) -> None:
+        for person, _ in say.named:
+            if encounter := self.encounters.get(person):
+                encounter.said = True
+            self._tried = -inf
+
+    def take_latest(self) -> dict[int, Encounter]:
+        """The people of the latest sentence, left to right, if it can still be withdrawn."""
+        latest, self._latest = self._latest, ()
+        if self._situation.now > self._regret_until:
+            return {}
+        met = {p: self.encounters.get(p) for p in latest if p in self._situation.people}
+        return {person: encounter for person, encounter in met.items() if encounter}
+
+    def _note_strangers(self, scene: Scene) -> None:
+        situation = self._situation
+        strangers = {s.track for s in scene.sightings if s.verdict is Verdict.STRANGER}
+        wanted = situation.settings.stranger_tone and not situation.settings.press_to_ask
+        possible = self._mouth.free and not self._mouth.mute
+        if wanted and possible and strangers - self._strangers:
+            if situation.now - self._toned >= TONE_GAP:
+                self._toned = situation.now
+                situation.act(Tone())
+            self._strangers |= strangers
+        self._strangers &= {s.track for s in scene.sightings}
+
+
+def _replaces(sighting: Sighting, waiting: Waiting) -> bool:
+    """Whether a name said late would now be taken for this face's."""
+    was = waiting.sighting
+    return sighting.track == was.track or sighting.box.overlap(was.box) > 0.2

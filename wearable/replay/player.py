@@ -1,0 +1,123 @@
+"""Steps the pipeline through a video, and answers its actions as a headset's devices would."""
+
+from bisect import insort
+from collections.abc import Iterable, Iterator, Mapping
+from math import inf
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from wearable.errors import WearableError
+from wearable.keeper import Keeper
+from wearable.pipeline import Pipeline
+from wearable.policy.mouth import speaking_time
+from wearable.records import Frame, Person, Scene
+from wearable.settings import Settings
+from wearable.signals import (
+    Action,
+    Device,
+    Event,
+    Fault,
+    OpenPage,
+    Outcome,
+    Press,
+    Problem,
+    Save,
+    Say,
+    Spoken,
+    Undo,
+    Withdraw,
+)
+from wearable.vision.recognizer import Recognizer
+
+
+class Footage(Protocol):
+    @property
+    def duration(self) -> float | None: ...
+
+    @property
+    def rate(self) -> float: ...
+
+    def __iter__(self) -> Iterator[Frame]: ...
+
+    def skip_to(self, time: float) -> None: ...
+
+
+class Step(NamedTuple):
+    time: float
+    frame: Frame | None
+    scene: Scene
+    people: Mapping[int, Person]
+    events: list[Event]
+    actions: list[Action]
+
+
+class Player:
+    """Speech takes as long as it would on a headset. There is no microphone."""
+
+    def __init__(
+        self,
+        keeper: Keeper,
+        recognizer: Recognizer,
+        settings: Settings,
+        presses: Iterable[Press] = (),
+    ) -> None:
+        self.pipeline = Pipeline(recognizer, replace(settings, paused=False))
+        self._keeper = keeper
+        self._now = 0.0
+        self._agenda: list[tuple[float, Event]] = []
+        self._expect(0, Fault(Device.MICROPHONE, Problem.MISSING))
+        for press in presses:
+            self._expect(press.time, press)
+
+    def play(self, footage: Footage, every_frame: bool = False) -> Iterator[Step]:
+        """Each step. Only `every_frame` gives frames that the pipeline does not ask for."""
+        pipeline = self.pipeline
+        damage = None
+        try:
+            for frame in footage:
+                yield from self._until(frame.time)
+                if frame.time >= pipeline.frame_due:
+                    yield self._step(frame.time, frame)
+                elif every_frame:
+                    yield Step(frame.time, frame, pipeline.scene, self._people, [], [])
+                if not every_frame:
+                    footage.skip_to(min(pipeline.frame_due, self._due))  # a press wants a frame
+        except WearableError as error:
+            damage = error
+        pipeline.end_of_video()
+        yield from self._until(inf)
+        if damage:
+            raise damage
+
+    @property
+    def _people(self) -> Mapping[int, Person]:
+        return self._keeper.gallery.people
+
+    @property
+    def _due(self) -> float:
+        return min(self.pipeline.step_due, self._agenda[0][0] if self._agenda else inf)
+
+    def _until(self, time: float) -> Iterator[Step]:
+        while (due := self._due) <= time and due < inf:
+            yield self._step(due, None)
+
+    def _expect(self, time: float, event: Event) -> None:
+        insort(self._agenda, (time, event), key=lambda entry: entry[0])
+
+    def _step(self, time: float, frame: Frame | None) -> Step:
+        self._now = now = max(self._now, time)
+        events = []
+        while self._agenda and self._agenda[0][0] <= now:
+            events.append(self._agenda.pop(0)[1])
+        people = self._people
+        actions = self.pipeline.step(now, frame, events, self._keeper.gallery)
+        for action in actions:
+            if isinstance(action, Say):
+                length = speaking_time(action.text, self.pipeline.settings)
+                self._expect(now + length, Spoken(action.number))
+            elif isinstance(action, Save | Undo | Withdraw):
+                self._expect(now, self._keeper.carry_out(action))
+            elif isinstance(action, OpenPage):
+                self._expect(now, Outcome(action, False))
+        return Step(now, frame, self.pipeline.scene, people, events, actions)
