@@ -1,24 +1,58 @@
-"""Writing a file so that a power cut leaves either the old content or the new."""
+"""Writing a file so that a kill or a power cut leaves either the old one or the new one."""
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from wearable.errors import WearableError
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """The new file is readable by its owner only."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file, readable by its owner alone, that becomes `path` if the block ends normally."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise WearableError(f"{path}: cannot save: it is not an ordinary file")
+        descriptor, draft = tempfile.mkstemp(".part", f".{target.name[:50]}.", target.parent)
         try:
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(content)
-                stream.flush()
-                os.fsync(handle)
-            Path(draft).replace(path)
+            with os.fdopen(descriptor, "wb") as file:
+                yield file
+                file.flush()
+                os.fsync(descriptor)
+            if target.exists() and os.name == "posix" and os.geteuid() == 0:
+                # Or a change made with sudo would lock the service out of its own file.
+                os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+            Path(draft).replace(target)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise WearableError(f"{path}: cannot be written: {error.strerror}") from error
+        raise WearableError(f"{path}: cannot save: {error.strerror}") from error
+    with suppress(OSError), _opened(target.parent) as folder:  # not every system can sync a folder
+        os.fsync(folder)
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps out other threads and processes that lock `folder`, which is made if need be."""
+    import fcntl
+
+    try:
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        with _opened(folder) as descriptor:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+    except OSError as error:
+        raise WearableError(f"{folder}: cannot save: {error.strerror}") from error
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)

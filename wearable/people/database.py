@@ -1,18 +1,20 @@
 """Transactions on the store's file, whatever state the file and its disk are in."""
 
 import os
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from wearable.errors import WearableError
-from wearable.people import schema
+from wearable.people import leftovers, schema
 
 PATIENCE = 30.0  # seconds to wait for another process's transaction
 
-_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_DAMAGE_CODES = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_DAMAGE_WORDS = "Could not decode", "no such table", "no such column", "unsupported file format"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "another program is holding it; try again",
     sqlite3.SQLITE_FULL: "the disk is full",
@@ -22,8 +24,11 @@ _CAUSES = {
 }
 
 
-class StoreDamaged(WearableError):
-    """The file is not a whole store."""
+class Damage(Exception):
+    """The file with this inode is not a whole store."""
+
+    def __init__(self, inode: int | None) -> None:
+        self.inode = inode
 
 
 class Unwritable(WearableError):
@@ -41,13 +46,14 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
-        self._inode: int | None = None  # None while an empty store in memory stands in for the file
+        self._inode: int | None = None
+        self._stand_in_for: os.stat_result | None = None  # the file, if `_db` is a copy in memory
 
     def close(self) -> None:
         with self._lock:
             if self._db:
                 self._db.close()
-            self._db = None
+            self._db = self._stand_in_for = None
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
@@ -60,69 +66,98 @@ class Database:
                 with self._connection(write) as db:
                     db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                     yield db
-            except (sqlite3.OperationalError, sqlite3.DatabaseError, OSError) as error:
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                self.close()  # a connection that opened read-only would stay so for ever
                 raise self._explained(error, write) from error
 
     def _connection(self, write: bool) -> sqlite3.Connection:
-        inode = self.path.stat().st_ino if self.path.exists() else None
-        if self._db and inode == self._inode and (inode is not None or not write):
-            return self._db
-        self.close()
-        if write and inode is None:
-            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            # SQLite gives its journal the mode of this file. Closing a descriptor drops the
-            # process's locks on the file, so this must never open one that exists.
-            try:
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
-            except FileExistsError:
-                pass
-            inode = self.path.stat().st_ino
-        if inode is not None:
-            self._db, self._inode = connect(self.path), inode
-            try:
-                if self._is_ready(self._db, write):
-                    return self._db
-            except BaseException:
+        try:
+            if write and not self.path.exists():
+                self._create()
+            file = self.path.stat() if self.path.exists() else None
+            inode = file.st_ino if file else None
+            outdated = self._stand_in_for is not None and (write or file != self._stand_in_for)
+            if self._db is None or inode != self._inode or outdated:
                 self.close()
-                raise
-            self.close()
-        self._db, self._inode = connect(":memory:"), None
-        schema.create(self._db)
-        return self._db
+                self._inode = inode
+                self._db = self._open(write) if file else None
+                if self._db is None:
+                    self._db, self._stand_in_for = self._stand_in(), file
+            return self._db
+        except OSError as error:
+            raise self._explained(error, write) from error
 
-    def _is_ready(self, db: sqlite3.Connection, write: bool) -> bool:
-        """Whether the file holds a store. Only a write turns a blank file into one."""
-        blank = schema.is_blank(db)
+    def _create(self) -> None:
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        # SQLite gives its journal this mode too. Closing a descriptor drops all of the process's
+        # locks on the file, so this must never open a file that exists.
+        with suppress(FileExistsError):
+            os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
+
+    def _open(self, write: bool) -> sqlite3.Connection | None:
+        """None if the file cannot be read without writing to it first."""
+        db = connect(self.path)
+        try:
+            if schema.is_blank(db) and not write:
+                db.close()
+                return None
+            db.execute("PRAGMA synchronous = EXTRA")  # deleting the journal commits: sync that too
+            if schema.is_blank(db):
+                schema.create(db)
+            self._check_format(db)
+        except Exception as error:
+            db.close()
+            if not write and _code(error) == sqlite3.SQLITE_READONLY_ROLLBACK:
+                return None
+            raise
+        return db
+
+    def _stand_in(self) -> sqlite3.Connection:
+        """An empty store, or, after a cut save on a disk now read-only, a rolled-back copy."""
+        db = connect(":memory:")
+        if self._inode is not None and leftovers.journal(self.path).exists():
+            import tempfile
+
+            with tempfile.TemporaryDirectory() as folder, suppress(FileNotFoundError):
+                copy = Path(folder, "copy")
+                shutil.copyfile(leftovers.journal(self.path), leftovers.journal(copy))
+                if self.path.stat().st_size:
+                    shutil.copyfile(self.path, copy)
+                with closing(connect(copy)) as rolled_back:
+                    rolled_back.backup(db)
+        if schema.is_blank(db):
+            schema.create(db)
+        self._check_format(db)
+        return db
+
+    def _check_format(self, db: sqlite3.Connection) -> None:
         version = db.execute("PRAGMA user_version").fetchone()[0]
         if version > schema.FORMAT:
             raise WearableError(
                 f"{self.path}: this store is from a newer release (format {version}); "
                 "upgrade wearable to open it"
             )
-        db.execute("PRAGMA synchronous = EXTRA")  # a commit is the journal's removal: sync that too
-        if blank:
-            if write:
-                schema.create(db)
-            return write
         if db.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION:
-            raise StoreDamaged(f"{self.path}: the store is damaged")
-        return True
+            raise Damage(self._inode)
 
-    def _explained(self, error: Exception, write: bool) -> WearableError:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in _DAMAGE or str(error).startswith(("Could not decode", "no such", "unsupported")):
-            return StoreDamaged(f"{self.path}: the store is damaged")
+    def _explained(self, error: Exception, write: bool) -> Exception:
+        code = _code(error) & 0xFF
+        garbled = isinstance(error, UnicodeDecodeError) or str(error).startswith(_DAMAGE_WORDS)
+        if code in _DAMAGE_CODES or garbled:
+            return Damage(self._inode)
         cause = _CAUSES.get(code) or getattr(error, "strerror", None) or error
         if write:
             return Unwritable(f"{self.path}: cannot save: {cause}")
         return WearableError(f"{self.path}: cannot read: {cause}")
 
 
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0)
+
+
 def connect(path: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("PRAGMA secure_delete = ON")
-    db.execute(
-        "PRAGMA temp_store = MEMORY"
-    )  # nothing private goes to the system's temporary folder
+    db.execute("PRAGMA temp_store = MEMORY")  # nothing private goes to the temporary folder
     return db

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from types import EllipsisType
-from typing import NamedTuple, Self
+from typing import Self
 
 from wearable.errors import WearableError
-from wearable.people import leftovers, names
-from wearable.people.database import Database, StoreDamaged, Unwritable, connect
+from wearable.people import entries, leftovers, names, salvage
+from wearable.people.database import Damage, Database, Unwritable, connect
+from wearable.people.entries import Entry
+from wearable.people.salvage import StoreDamaged
 from wearable.records import Person, Sample
 
 __all__ = ["UNDO", "Entry", "NameTaken", "NoSuchPerson", "Store", "StoreDamaged", "Unwritable"]
@@ -34,17 +36,6 @@ class NameTaken(WearableError):
 
 class NoSuchPerson(WearableError):
     """The person was removed, perhaps by another process."""
-
-
-class Entry(NamedTuple):
-    """All that is kept of one person, apart from their id and cached vectors."""
-
-    name: str
-    samples: tuple[Sample, ...]
-    clip: bytes | None = None
-    spoken: str | None = None
-    announce: bool = True
-    withdrawn: int = 0
 
 
 class Store:
@@ -72,8 +63,11 @@ class Store:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
         """Makes the calls within it see one state, and their changes all or nothing."""
-        with self._database.transaction(write) as db:
-            yield db
+        try:
+            with self._database.transaction(write) as db:
+                yield db
+        except Damage as damage:
+            raise salvage.start_afresh(self.path, damage.inode) from damage
 
     @contextmanager
     def _change(self) -> Iterator[sqlite3.Connection]:
@@ -110,6 +104,12 @@ class Store:
             return f"{self.path}: cannot save: the disk is full"
         return None
 
+    def check(self) -> None:
+        """Read the whole file, so that damage is found now rather than when it is next needed."""
+        with self.transaction() as db:
+            if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise Damage(self.path.stat().st_ino)
+
     def set_aside(self) -> list[Path]:
         """Damaged stores that any process has set aside, oldest first."""
         return leftovers.damaged(self.path)
@@ -135,8 +135,8 @@ class Store:
             return next((self.person(id) for id, its in everyone if names.key(its) == wanted), None)
 
     def samples(self, id: int) -> dict[int, Sample]:
-        query = "SELECT id, crop, quality FROM samples JOIN crops ON sample = id WHERE person = ?"
-        return {sample: Sample(crop, quality) for sample, crop, quality in self._rows(query, id)}
+        with self.transaction() as db:
+            return entries.samples(db, id)
 
     def qualities(self) -> dict[int, dict[int, float]]:
         """The quality of each sample of each person, by their ids. Reads no crop."""
@@ -157,21 +157,13 @@ class Store:
         return next((blob for (blob,) in self._rows(query, id)), None)
 
     def entry(self, id: int) -> Entry:
-        with self.transaction():
-            person = self.person(id)
-            samples = tuple(self.samples(id).values())
-            return Entry(
-                person.name,
-                samples,
-                self.clip(id),
-                person.spoken,
-                person.announce,
-                person.withdrawn,
-            )
+        with self.transaction() as db:
+            return entries.read(db, self.person(id).id)
 
     def add(self, name: str, samples: Iterable[Sample], clip: bytes | None = None) -> Person:
         with self._change() as db:
-            return self.person(_insert(db, Entry(self._free(name), tuple(samples), clip)))
+            entry = Entry(self._free(name), tuple(samples), clip)
+            return self.person(entries.insert(db, entry))
 
     def _free(self, name: str, owner: int | None = None) -> str:
         name = names.clean(name)
@@ -182,7 +174,7 @@ class Store:
 
     def add_samples(self, id: int, samples: Iterable[Sample]) -> list[int]:
         with self._change() as db:
-            return _insert_samples(db, self.person(id).id, samples)
+            return entries.insert_samples(db, self.person(id).id, samples)
 
     def rename(self, id: int, name: str) -> Person:
         with self._change() as db:
@@ -205,7 +197,7 @@ class Store:
             if announce is not ...:
                 db.execute("UPDATE people SET announce = ? WHERE id = ?", (announce, id))
             if clip is not ...:
-                _set_clip(db, id, clip)
+                entries.set_clip(db, id, clip)
             return self.person(id)
 
     def withdraw(self, id: int) -> None:
@@ -263,13 +255,16 @@ class Store:
                 for (id,) in self._rows(*overdue):
                     self.erase(id)
 
-    def replace(self, entries: Iterable[Entry]) -> None:
-        """Erase everyone and enrol `entries`, under new ids, all or nothing."""
+    def replace(self, everyone: Iterable[Entry]) -> None:
+        """Erase all who are enrolled and enrol `everyone`, under new ids, all or nothing."""
         with self._change() as db:
+            lost = {names.key(name) for (name,) in self._rows("SELECT name FROM people")}
             db.execute("DELETE FROM people")
-            for entry in entries:
-                _insert(db, entry)
-            leftovers.purge(self.path)
+            for entry in everyone:
+                entries.insert(db, entry)
+                lost.discard(names.key(entry.name))
+            if lost:
+                leftovers.purge(self.path)
 
     def vectors(self, model: str) -> list[tuple[int, bytes]]:
         """Each usable vector that is cached for `model`, after its person's id."""
@@ -313,33 +308,3 @@ class Store:
         with self.transaction() as db, closing(connect(path)) as copy:
             self.revision()  # takes the read lock
             db.backup(copy)
-
-
-def _insert(db: sqlite3.Connection, entry: Entry, id: int | None = None) -> int:
-    if not entry.samples:
-        raise WearableError(f"{entry.name}: there is no sample to save")
-    id = db.execute(
-        "INSERT INTO people (id, name, spoken, announce, withdrawn) VALUES (?, ?, ?, ?, ?)",
-        (id, entry.name, entry.spoken, entry.announce, entry.withdrawn),
-    ).lastrowid
-    assert id is not None
-    _set_clip(db, id, entry.clip)
-    _insert_samples(db, id, entry.samples)
-    return id
-
-
-def _set_clip(db: sqlite3.Connection, person: int, clip: bytes | None) -> None:
-    db.execute("DELETE FROM clips WHERE person = ?", (person,))
-    if clip:
-        db.execute("INSERT INTO clips (person, clip) VALUES (?, ?)", (person, clip))
-
-
-def _insert_samples(db: sqlite3.Connection, person: int, samples: Iterable[Sample]) -> list[int]:
-    ids = []
-    for crop, quality in samples:
-        query = "INSERT INTO samples (person, quality) VALUES (?, ?)"
-        id = db.execute(query, (person, float(quality))).lastrowid
-        assert id is not None
-        db.execute("INSERT INTO crops (sample, crop) VALUES (?, ?)", (id, crop))
-        ids.append(id)
-    return ids

@@ -1,0 +1,24 @@
+"""Readying a headset for a new owner."""
+
+from contextlib import suppress
+
+from wearable import settings
+from wearable.home import Home
+from wearable.people import leftovers
+from wearable.people.store import Store, StoreDamaged
+
+
+def erase_everything(home: Home) -> None:
+    """Erase the people, the wearer's settings and the phones' sign-ins.
+
+    The models, the wiring and the printed card stay, because they go with the headset.
+    """
+    if not home.root.exists():
+        return
+    with suppress(StoreDamaged), Store(home.store) as store:
+        store.check()
+    leftovers.purge(home.store)  # first, since it may free the room that the rest needs
+    (home.root / "phones.key").unlink(missing_ok=True)
+    with Store(home.store) as store:
+        store.replace([])
+    settings.reset(home)
