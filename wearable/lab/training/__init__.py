@@ -1,0 +1,1 @@
+"""Rebuilds the built-in recogniser's files from public face data."""

@@ -1,0 +1,54 @@
+"""Which of the public photos may be trained on."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wearable.errors import WearableError
+from wearable.records import Array
+from wearable.vision.builtin.points import IBUG
+
+RELATING = 50  # the first photos of lfpw relate point schemes; the rest only measure
+
+
+class Photo(NamedTuple):
+    path: Path
+    source: str  # "news" (LFW), "room" (London) or "studio" (Canada)
+    person: str
+
+
+def listed(data: Path, pattern: str) -> list[Path]:
+    paths = sorted(data.glob(pattern))
+    if not paths:
+        raise WearableError(f"{data / pattern}: no such files; --data must be the face data folder")
+    return paths
+
+
+def _london(data: Path) -> list[Path]:
+    """People 001 to 045 are for measuring."""
+    return [path for path in listed(data, "london/*/*.jpg") if int(path.parent.name) >= 61]
+
+
+def faces(data: Path) -> list[Photo]:
+    """Every training photo that shows both eyes."""
+    return (
+        [Photo(path, "news", path.parent.name) for path in listed(data, "lfw/train/*/*.jpg")]
+        + [Photo(p, "room", p.parent.name) for p in _london(data) if p.stem != "profile"]
+        + [Photo(path, "studio", path.stem) for path in listed(data, "canada/*.jpg")]
+    )
+
+
+def profiles(data: Path) -> list[Path]:
+    return [path for path in _london(data) if path.stem == "profile"]
+
+
+def scenery(data: Path) -> list[Path]:
+    """Scenes with no face, less every ninth from the fourth: those are behind the test videos."""
+    return [path for i, path in enumerate(listed(data, "no_faces/*.jpg")) if i % 9 != 3]
+
+
+def lfpw(data: Path) -> list[tuple[Path, Array]]:
+    """Photos, each with the 42 of its iBUG points that we fit."""
+    paths = listed(data, "lfpw/*.jpg")
+    return [(path, np.loadtxt(path.with_suffix(".txt"), np.float32)[IBUG]) for path in paths]

@@ -1,0 +1,61 @@
+"""Makes a good photo look like a frame from a camera worn on the head."""
+
+import cv2
+import numpy as np
+
+from wearable.records import Array, Box, Picture
+from wearable.vision.builtin import points
+from wearable.vision.builtin.patches import Pose, as_complex, as_xy, cut
+
+Random = np.random.Generator
+
+
+def restage(
+    picture: Picture, shape: Array, width: float, degrees: float, margin: float = 2.4
+) -> tuple[Picture, Array]:
+    """A square about the face, which is turned by `degrees` and made `width` pixels wide."""
+    box = points.box_of(shape)
+    pose = Pose(complex(*box.centre), box.w * complex(np.exp(1j * np.radians(degrees))))
+    side = round(width * margin)
+    moved = pose.undo(as_complex(shape)) * width + (side - 1) * (0.5 + 0.5j)
+    return cut(picture, pose, width, side), as_xy(moved)
+
+
+def smear(picture: Picture, length: float, rng: Random) -> Picture:
+    """Motion blur along a line of `length` pixels."""
+    reach = int(length / 2) + 1
+    offsets = np.arange(-reach, reach + 1)
+    along = (offsets + 1j * offsets[:, None]) * np.exp(1j * rng.uniform(0, np.pi))
+    kernel = np.clip(length / 2 + 0.5 - abs(along.real), 0, 1) * np.clip(1 - abs(along.imag), 0, 1)
+    return cv2.filter2D(picture, -1, kernel / kernel.sum())
+
+
+def spoil(picture: Picture, width: float, rng: Random) -> Picture:
+    """Slight motion blur, other light, sensor noise and JPEG, for a face `width` pixels wide."""
+    picture = smear(picture, 1 + rng.uniform(0, 0.05) * width * rng.integers(2), rng)
+    tones = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0, 0.25))
+    tones = 255 * tones * rng.uniform(0.55, 1.1) * np.exp(rng.normal(0, 0.05, 3))
+    picture = cv2.LUT(picture, tones.clip(0, 255).astype(np.uint8)[None])
+    size = picture.shape[1::-1]
+    light = np.exp(rng.normal(0, 0.2, (3, 3))).astype(np.float32)
+    light = cv2.resize(light, size, interpolation=cv2.INTER_CUBIC)
+    noise = (rng.random(light.shape, np.float32) - 0.5) * rng.uniform(0, 8)
+    lit = cv2.multiply(picture, cv2.merge([light] * 3), dtype=cv2.CV_32F) + cv2.merge([noise] * 3)
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))]
+    jpeg = cv2.imencode(".jpg", cv2.convertScaleAbs(lit), quality)[1]
+    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+
+
+def worn(picture: Picture, shape: Array, degrees: float, rng: Random) -> tuple[Picture, Array]:
+    """The face at a random size, perhaps mirrored, and usually spoilt."""
+    width = float(np.exp(rng.uniform(np.log(32), np.log(100))))
+    picture, shape = restage(picture, shape, width, degrees)
+    if rng.integers(2):
+        picture, shape = cv2.flip(picture, 1), points.mirrored(shape, len(picture))
+    return (spoil(picture, width, rng) if rng.random() < 0.7 else picture), shape
+
+
+def astray(box: Box, reach: float, rng: Random) -> Box:
+    """The box, up to `reach` of its width off in place, and likewise in size."""
+    dx, dy, growth = rng.uniform(-reach, reach, 3).tolist()
+    return box.moved(dx * box.w, dy * box.w).grown(float(np.exp(growth)))

@@ -1,0 +1,50 @@
+"""The built-in stages, behind the recognisers' common interface."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+
+from wearable.home import shipped
+from wearable.records import Array, Box, Face, Picture
+from wearable.vision.builtin import points, trained
+from wearable.vision.builtin.describer import Describer
+from wearable.vision.builtin.detector import Detector
+from wearable.vision.builtin.fitter import Fitter
+from wearable.vision.recognizer import Calibration
+
+GEOMETRY = {"distances": points.distances, "ratios": points.ratios}
+HOPELESS = 0.1  # the confidence below which a fit is no face at all
+
+
+class BuiltinRecognizer:
+    name = "builtin"
+    smallest = 22
+    tilts: tuple[int, ...] = (0, -25, 25)
+
+    def __init__(self, features: str = "appearance", folder: Path | None = None) -> None:
+        """`features` may also be paper 0's "distances" or "ratios", which are for study."""
+        self._folder = folder or shipped("models")
+        self._geometry = None if features == "appearance" else GEOMETRY[features]
+        self.detector = Detector(trained.load(self._folder / "detector.npz"))
+        self.fitter = Fitter(trained.load(self._folder / "aam.npz"))
+        facts = json.loads((self._folder / "builtin.json").read_text())
+        self.version = f"{features}-{facts['version']}"
+        self.calibration = Calibration(**facts["calibration"])
+
+    @cached_property
+    def _describer(self) -> Describer:
+        return Describer(trained.load(self._folder / "appearance.npz"), self.fitter.model)
+
+    def find(self, picture: Picture, narrowest: float = 0, widest: float = 1e9) -> list[Box]:
+        return self.detector.find(picture, narrowest, widest)
+
+    def fit(self, picture: Picture, box: Box) -> Face | None:
+        shape, confidence = self.fitter.fit(picture, box)
+        if confidence < HOPELESS:
+            return None
+        return Face(points.box_of(shape), points.anchors(shape), shape, confidence)
+
+    def describe(self, picture: Picture, face: Face) -> Array:
+        if self._geometry:
+            return self._geometry(face.landmarks)
+        return self._describer.describe(picture, face.landmarks)

@@ -1,0 +1,40 @@
+"""The trained files: named arrays, with no pickles, and the small networks among them."""
+
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from wearable.errors import WearableError
+from wearable.records import Array
+
+Arrays = dict[str, Array]
+
+
+def load(path: Path) -> Arrays:
+    """Weights are stored as float16 and computed with as float32."""
+    try:
+        with np.load(path, allow_pickle=False) as file:
+            return {name: file[name].astype(np.float32) for name in file}
+    except (OSError, ValueError, EOFError, BadZipFile) as error:
+        raise WearableError(f"{path}: missing or damaged; install the program again") from error
+
+
+class Network(NamedTuple):
+    """One hidden layer of tanh units, as in paper 1. The outputs are left linear."""
+
+    inner: Array
+    inner_bias: Array
+    outer: Array
+    outer_bias: Array
+
+    @classmethod
+    def among(cls, arrays: Arrays, name: str) -> "Network":
+        return cls(*(arrays[f"{name}.{field}"] for field in cls._fields))
+
+    def named(self, name: str) -> Arrays:
+        return {f"{name}.{field}": array for field, array in self._asdict().items()}
+
+    def __call__(self, inputs: Array) -> Array:
+        return np.tanh(inputs @ self.inner + self.inner_bias) @ self.outer + self.outer_bias
