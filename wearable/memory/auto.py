@@ -18,13 +18,13 @@ from wearable.records import Array
 T = TypeVar("T")
 
 # numba's start-up over what it saves on a query; `wearable lab bench-memory` measures both.
-BREAK_EVEN = 10_000
+BREAK_EVEN = 20_000
 BATCH = 32  # queries; a GPU may lose below this and win above, so each side is timed apart
 
 
 def reason(error: Exception) -> str:
     """One line of an error; CuPy's run to pages."""
-    lines = (line.strip() for line in str(error).splitlines() if line.strip("= "))
+    lines = (line.strip(" .") for line in str(error).splitlines() if line.strip("= "))
     return next(lines, type(error).__name__)
 
 
@@ -51,6 +51,7 @@ class NumbaLoader:
 
 
 numba_loader = NumbaLoader()  # one a process, since a memory is rebuilt whenever people change
+one_at_a_time = threading.Lock()  # choosing changes shared state, and a query takes microseconds
 
 
 class AutoEngine:
@@ -74,10 +75,12 @@ class AutoEngine:
         return "; ".join(filter(None, (self._timings or numba_loader.why, self._no_gpu)))
 
     def recall(self, codes: Array) -> Array:
-        return self._run(lambda engine: engine.recall(codes), len(codes))
+        with one_at_a_time:
+            return self._run(lambda engine: engine.recall(codes), len(codes))
 
     def nearest(self, codes: Array, k: int) -> tuple[Array, Array]:
-        return self._run(lambda engine: engine.nearest(codes, k), len(codes))
+        with one_at_a_time:
+            return self._run(lambda engine: engine.nearest(codes, k), len(codes))
 
     def _run(self, job: Callable[[Engine], T], queries: int) -> T:
         numba_loader.count(queries)
