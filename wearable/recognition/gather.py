@@ -1,7 +1,7 @@
 """One person's samples, from photos and videos that may show other people too."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,23 +51,35 @@ def gather(
     the person's vectors so far, when samples are being added.
     """
     files: dict[Path, list[Shot]] = {}
-    skipped: list[Skipped] = []
-    seen: list[_Seen] = []
+    unreadable = []
     for path in map(Path, paths):
         try:
-            if path not in files:
-                files[path] = read_shots(path, recognizer, at)
-                seen += _views(path, files[path], face, seen[-1].shot + 1 if seen else 0)
+            files[path] = read_shots(path, recognizer, at)
         except WearableError as error:
-            files.pop(path, None)
-            skipped.append(Skipped(path, str(error).removeprefix(f"{path}: ")))
-        if len(seen) > MOST_FACES:
-            raise WearableError(
-                f"{path}: over {MOST_FACES:,} faces for one person; use fewer files"
-            )
+            unreadable.append(Skipped(path, str(error).removeprefix(f"{path}: ")))
+        _check_size(files)
+    gathered = select(files, recognizer, dict.fromkeys(files, face) if face else {}, known)
+    return gathered._replace(skipped=unreadable + gathered.skipped)
+
+
+def select(
+    files: Mapping[Path, list[Shot]],
+    recognizer: Recognizer,
+    faces: Mapping[Path, int],
+    known: Array | None = None,
+) -> Gathered:
+    """The deciding half of `gather`. `faces` holds the face chosen in each file that has one."""
+    _check_size(files)
+    skipped: list[Skipped] = []
+    seen: list[_Seen] = []
+    for path, shots in files.items():
+        try:
+            seen += _views(path, shots, faces.get(path), seen[-1].shot + 1 if seen else 0)
+        except WearableError as error:
+            skipped.append(Skipped(path, str(error)))
 
     theirs = _subject(seen, recognizer.calibration.other, known)
-    used = {one.path for one in theirs}
+    used = {one.path for one in theirs} | {one.path for one in skipped}
     decided = bool(theirs) or known is not None
     skipped += [_why_not(path, shots, decided) for path, shots in files.items() if path not in used]
 
@@ -75,6 +87,11 @@ def gather(
     frames = [one.view for one in theirs if files[one.path][0].time is not None]
     views = varied(photos, MOST_FROM_PHOTOS) + varied(frames, WANTED)
     return Gathered(tuple(v.sample for v in views), np.array([v.vector for v in views]), skipped)
+
+
+def _check_size(files: Mapping[Path, list[Shot]]) -> None:
+    if sum(len(shot.candidates) for shots in files.values() for shot in shots) > MOST_FACES:
+        raise WearableError(f"the files hold over {MOST_FACES:,} faces; use fewer for one person")
 
 
 def _views(path: Path, shots: list[Shot], face: int | None, first: int) -> list[_Seen]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wearable.errors import WearableError
+from wearable.files import locked, replacing
 
 
 class ModelFile(NamedTuple):
@@ -51,14 +52,14 @@ def read(file: ModelFile, folder: Path, remedy: str = _FETCH) -> bytes:
 
 def install(folder: Path, source: Path | None) -> None:
     """Put both files in `folder`, from `source` or else the hub. A bad one installs neither."""
-    from wearable.files import replace_file
-
     contents = [
         read(file, source, f"get it from {_page(file)}") if source else _download(file)
         for file in FILES
     ]
-    for file, content in zip(FILES, contents, strict=True):
-        replace_file(folder / file.name, content)
+    with locked(folder):
+        for file, content in zip(FILES, contents, strict=True):
+            with replacing(folder / file.name) as stream:
+                stream.write(content)
 
 
 def _page(file: ModelFile) -> str:

@@ -1,4 +1,4 @@
-"""Rewrites the published networks into forms that onnxruntime runs fast."""
+"""Reading the published ONNX graphs, and writing ones that onnxruntime runs fast."""
 
 import numpy as np
 import onnx
@@ -7,7 +7,7 @@ from onnx import helper, numpy_helper
 from wearable.records import Array
 
 
-def _float_weights(graph: onnx.GraphProto) -> tuple[list[onnx.NodeProto], dict[str, Array]]:
+def float_weights(graph: onnx.GraphProto) -> tuple[list[onnx.NodeProto], dict[str, Array]]:
     """The computing nodes, and their weights with the block quantisation undone."""
     weights = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     nodes = []
@@ -24,7 +24,7 @@ def _float_weights(graph: onnx.GraphProto) -> tuple[list[onnx.NodeProto], dict[s
     return nodes, weights
 
 
-def _model(
+def serialise(
     nodes: list[onnx.NodeProto],
     weights: dict[str, Array],
     source: onnx.ValueInfoProto,
@@ -39,16 +39,11 @@ def _model(
         [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used],
     )
     opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
-    return helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
+    return helper.makeserialise(graph, opset_imports=opsets, ir_version=10).SerializeToString()
 
 
 def yunet(published: bytes) -> bytes:
+    """YuNet with float weights, for a picture of any size."""
     graph = onnx.load_from_string(published).graph
     source = helper.make_tensor_value_info("input", onnx.TensorProto.FLOAT, [1, 3, "h", "w"])
-    return _model(*_float_weights(graph), source, [output.name for output in graph.output])
-
-
-def sface(published: bytes) -> bytes:
-    graph = onnx.load_from_string(published).graph
-    source = helper.make_tensor_value_info("data", onnx.TensorProto.FLOAT, [1, 3, 112, 112])
-    return _model(*_float_weights(graph), source, ["fc1"])
+    return serialise(*float_weights(graph), source, [output.name for output in graph.output])

@@ -7,9 +7,10 @@ from pathlib import Path
 import onnxruntime
 
 from wearable.errors import WearableError
+from wearable.files import replacing
 from wearable.vision.learned import files
 
-REWRITE = 1  # raise it when `graphs` gives other networks
+REWRITE = 2  # raise it when a rewrite gives other networks
 
 
 def open_network(file: files.ModelFile, folder: Path) -> onnxruntime.InferenceSession:
@@ -33,12 +34,13 @@ def _graph(file: files.ModelFile, folder: Path) -> bytes:
             if path == path_for(graph := path.read_bytes()):
                 return graph
 
-    from wearable.files import replace_file
-    from wearable.vision.learned import graphs
+    from wearable.vision.learned import graphs, integer_sface
 
-    graph = graphs.yunet(published) if file is files.YUNET else graphs.sface(published)
+    graph = graphs.yunet(published) if file is files.YUNET else integer_sface.rewrite(published)
     with contextlib.suppress(OSError, WearableError):  # a read-only disk only costs that second
         for path in kept:
             path.unlink()
-        replace_file(path_for(graph), graph)
+        path_for(graph).parent.mkdir(exist_ok=True)
+        with replacing(path_for(graph)) as stream:
+            stream.write(graph)
     return graph

@@ -53,8 +53,7 @@ class LearnedRecognizer:
         return geometry.carry_face(geometry.invert(view), face)
 
     def raw(self, picture: Picture, face: Face) -> Array:
-        planes = geometry.aligned(picture, face).transpose(2, 0, 1)[None, ::-1]
-        return self._sface.run(None, {"data": planes.astype(np.float32)})[0][0]
+        return self._sface.run(None, {"bgr": geometry.aligned(picture, face)[None]})[0][0]
 
     def describe(self, picture: Picture, face: Face) -> Array:
         vector = self.raw(picture, face)
