@@ -7,9 +7,9 @@
 | preview   |                 | {"jpeg": base64}; refused while paused or without a camera      |
 | say       | person          | {}; the headset says that person's name                         |
 | enroll    | person, or none | {}; the headset starts its spoken enrolment                     |
-| admit     |                 | {"admitted": bool}, after a press or 30 s without one           |
+| admit     |                 | {"admitted": bool}, after a press or 35 s without one           |
 | speakers  |                 | {"speakers": [{"address", "name", "paired"}]}, after 8 s        |
-| pair      | address         | {}, once that speaker has played a sound and is in the settings |
+| pair      | address         | {}, once that speaker is paired and in the settings             |
 """
 
 import contextlib

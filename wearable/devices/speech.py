@@ -27,6 +27,10 @@ _CACHED_PHRASES = 64  # about 5 MB
 _GAP = 0.08  # seconds after each part
 
 
+class NoSuchVoice(WearableError):
+    pass
+
+
 def _stop(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     process.communicate()
@@ -96,7 +100,9 @@ class Voice:
         finally:
             deadline.cancel()
         self.close()
-        raise WearableError(head if isinstance(head, str) else "speech: espeak-ng hung or stopped")
+        if not isinstance(head, str):
+            raise WearableError("speech: espeak-ng hung or stopped")
+        raise NoSuchVoice(head) if head.startswith("voice") else WearableError(head)
 
     def _start(self) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE

@@ -1,0 +1,34 @@
+"""`wearable status`."""
+
+import click
+
+from wearable import control
+from wearable.cli.output import json_option, show, show_json
+from wearable.home import Home
+
+
+@click.command()
+@json_option
+def command(as_json: bool) -> None:
+    """Ask the running service how it is. Exits 1 if it is not running."""
+    status = control.ask(Home.default(), "status")
+    if as_json:
+        show_json(**status)
+        return
+    speaker = status["speaker"]
+    mode = "names on a press only" if status["press_to_ask"] else "watching"
+    link = "connected" if speaker["connected"] else "not connected"
+    rows = [
+        ("State", f"{'paused' if status['paused'] else mode}, up {status['uptime']:.0f} s", ""),
+        ("People", status["people"], ""),
+        ("Recogniser", f"{status['recognizer']}: {status['recognizer_why']}", ""),
+        ("Back end", status["backend"], ""),
+        ("Speaker", f"{speaker['device']}, {link}" if speaker["device"] else link, ""),
+        ("Its battery", speaker["battery"], "%"),
+        ("Temperature", status["temperature"], " °C"),
+        ("Power", status["power"], " W"),
+        *(("Fault", f"{fault['device']}: {fault['detail']}", "") for fault in status["faults"]),
+    ]
+    for label, value, unit in rows:
+        if value is not None:
+            show(f"{label:<12} {round(value, 1) if isinstance(value, float) else value}{unit}")

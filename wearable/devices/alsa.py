@@ -1,0 +1,87 @@
+"""Sound out and in, through aplay and arecord. A child process can be killed when ALSA hangs."""
+
+import asyncio
+import contextlib
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import numpy as np
+
+from wearable.devices import sound
+from wearable.devices.parts import DeviceError
+from wearable.devices.playback import RAW_SAMPLES
+from wearable.records import Array
+from wearable.signals import Problem
+
+CARDS = Path("/proc/asound")
+GRACE = 4.0  # seconds beyond the sound's own length; Bluetooth takes a while to start a stream
+_CHUNK = 0.2  # seconds heard between checks for the end of speech
+_PAUSE = 0.6  # seconds of quiet, beyond the clip's own margin, that end a recording
+
+
+@contextlib.asynccontextmanager
+async def _running(program: str, pcm: str, seconds: float, remedy: str) -> AsyncIterator[Process]:
+    try:
+        process = await asyncio.create_subprocess_exec(
+            program, *RAW_SAMPLES, f"--device={pcm}", stdin=PIPE, stdout=PIPE, stderr=PIPE
+        )
+    except (OSError, ValueError) as error:
+        raise DeviceError(f"{program}: cannot be run", "install alsa-utils") from error
+    try:
+        async with asyncio.timeout(seconds + GRACE):
+            yield process
+    except TimeoutError as error:
+        raise DeviceError(f"{pcm}: {program} hung", remedy, Problem.STALLED) from error
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            if process.returncode is None:
+                process.kill()
+        await process.communicate()  # a PCM admits one client, so the next must wait for this
+
+
+def _failure(pcm: str, complaint: bytes, remedy: str) -> DeviceError:
+    last = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+    return DeviceError(f"{pcm}: {last or 'the sound stopped'}", remedy)
+
+
+class AlsaOutput:
+    async def play(self, pcm: str, samples: Array) -> None:
+        remedy = "check that it is on, and for Bluetooth that bluealsa.service is running"
+        async with _running("aplay", pcm, len(samples) / sound.RATE, remedy) as process:
+            _, complaint = await process.communicate(samples.tobytes())
+        if process.returncode:
+            raise _failure(pcm, complaint, remedy)
+
+
+class AlsaMicrophone:
+    def __init__(self, pcm: str | None) -> None:
+        self._pcm = pcm
+
+    async def record(self, seconds: float) -> Array:
+        remedy = "plug in the webcam, or set `microphone` to a PCM from `arecord -L`"
+        pcm = self._pcm or _first_usb_microphone()
+        if pcm is None:
+            raise DeviceError("microphone: no USB sound card records", remedy)
+        heard = sound.silence(0)
+        async with _running("arecord", pcm, seconds, remedy) as process:
+            assert process.stdout and process.stderr
+            while len(heard) < seconds * sound.RATE and not _speech_is_over(heard):
+                try:
+                    chunk = await process.stdout.readexactly(2 * int(_CHUNK * sound.RATE))
+                except asyncio.IncompleteReadError:
+                    raise _failure(pcm, await process.stderr.read(), remedy) from None
+                heard = np.concatenate([heard, np.frombuffer(chunk, "<i2")])
+        return heard[: int(seconds * sound.RATE)]
+
+
+def _speech_is_over(heard: Array) -> bool:
+    span = sound.speech_span(heard)
+    return span is not None and len(heard) - span.stop > _PAUSE * sound.RATE
+
+
+def _first_usb_microphone() -> str | None:
+    for card in sorted(CARDS.glob("card[0-9]*")):
+        if (card / "usbid").exists() and any(card.glob("pcm*c")):
+            return f"plughw:{card.name.removeprefix('card')}"
+    return None

@@ -1,0 +1,111 @@
+"""A V4L2 camera, through OpenCV.
+
+Nothing drains the camera between reads. Its buffers fill, the kernel drops later frames without
+waking us, and `read` throws the stale ones away: that costs one frame's wait, not 30 wake-ups a
+second.
+"""
+
+import asyncio
+import os
+import time
+import zlib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import TypeVar
+
+import cv2
+
+from wearable.devices.parts import DeviceError, Shot
+from wearable.media.frames import JpegFrame, PictureFrame
+from wearable.signals import Problem
+
+T = TypeVar("T")
+
+BY_ID = Path("/dev/v4l/by-id")
+_SIZE = (1280, 720)
+_MJPG = cv2.VideoWriter.fourcc(*"MJPG")
+_BUFFERS = 2  # with one, the camera has nowhere to put a frame while we hold the last
+_FRESH = 0.07  # seconds; two frames
+_OPEN_LIMIT, _READ_LIMIT = 10.0, 4.0
+_REPLUG = "unplug the camera and plug it in again"
+
+# OpenCV waits 10 s for a stalled camera unless told otherwise. It reads this on first use.
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
+
+
+class V4l2Camera:
+    def __init__(self, path: str | None) -> None:
+        self._wanted = path
+        self._path = BY_ID
+        self._capture = cv2.VideoCapture()
+        # VideoCapture blocks and is not thread-safe, so one thread does everything to it in turn.
+        self._thread = ThreadPoolExecutor(1, "camera")
+        cv2.setLogLevel(2)  # errors only; it would warn at every retry
+
+    async def open(self) -> None:
+        await self._within(_OPEN_LIMIT, self._open)
+
+    async def read(self) -> Shot:
+        return await self._within(_READ_LIMIT, self._read)
+
+    async def close(self) -> None:
+        # Not cancelled on a time-out: a hung camera is still released when it comes round.
+        released = asyncio.wrap_future(self._thread.submit(self._capture.release))
+        await asyncio.wait([released], timeout=_READ_LIMIT)
+
+    async def _within(self, limit: float, work: Callable[[], T]) -> T:
+        try:
+            async with asyncio.timeout(limit):
+                return await asyncio.wrap_future(self._thread.submit(work))
+        except (TimeoutError, cv2.error) as error:
+            raise self._lost() from error
+
+    def _lost(self) -> DeviceError:
+        if self._path.exists():
+            return DeviceError(f"{self._path}: no pictures arrive", _REPLUG, Problem.STALLED)
+        return DeviceError(f"{self._path}: no camera", "plug it in, or correct `camera`")
+
+    def _open(self) -> None:
+        # The number in /dev/videoN changes with each replug. index1 is a node for metadata.
+        found = min(BY_ID.glob("*-video-index0"), default=BY_ID / "*-video-index0")
+        self._path = path = Path(self._wanted or found)
+        capture = self._capture
+        if not path.exists():
+            raise self._lost()
+        if not os.access(path, os.R_OK | os.W_OK):
+            raise DeviceError(f"{path}: not allowed", "add this user to the group `video`")
+        if not capture.open(str(path), cv2.CAP_V4L2):
+            # OpenCV hides errno. With the node there and allowed, EBUSY is the usual cause.
+            message = f"{path}: held by another program, or not a camera"
+            raise DeviceError(message, "close the other program", Problem.BUSY)
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # before the size, or OpenCV settles on YUYV
+        self._is_jpeg = int(capture.get(cv2.CAP_PROP_FOURCC)) == _MJPG
+        # Uncompressed 720p is more than USB 2 carries at a useful rate.
+        shrink = 1 if self._is_jpeg else 2
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0] // shrink)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1] // shrink)
+        capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
+        if self._is_jpeg:
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        self._buffers = int(capture.get(cv2.CAP_PROP_BUFFERSIZE))
+        self._size = (
+            int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)),
+            int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)),
+        )
+
+    def _read(self) -> Shot:
+        capture = self._capture
+        # The count bounds this for a driver whose timestamps are not on the monotonic clock.
+        for _ in range(self._buffers + 1):
+            if not capture.grab():
+                raise self._lost()
+            if 0 <= time.monotonic() - capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 < _FRESH:
+                break
+        got, data = capture.retrieve()
+        if not got or data is None:
+            raise self._lost()
+        taken, mark = time.monotonic(), zlib.crc32(data.data)
+        if self._is_jpeg:
+            return Shot(JpegFrame(taken, self._size, data.ravel()), mark)
+        return Shot(PictureFrame(taken, data), mark)

@@ -1,0 +1,38 @@
+"""A passive buzzer on channel 0 of a PWM chip, through sysfs."""
+
+from pathlib import Path
+
+from wearable.devices.parts import DeviceError
+
+CHIPS = Path("/sys/class/pwm")
+_PERIOD = 370_000  # nanoseconds: 2.7 kHz, where small buzzers resonate
+_REMEDY = "turn the pin's PWM on with jetson-io, and join the group `gpio`"
+
+
+class PwmBuzzer:
+    def __init__(self, chip: str) -> None:
+        """`chip` is pwmchipN or, better since numbers change, its device: 32e0000.pwm."""
+        self._chip = chip
+
+    def switch(self, on: bool) -> None:
+        try:
+            channel = self._channel()
+            # Even to switch off: the kernel refuses any change while the period is zero.
+            (channel / "period").write_text(str(_PERIOD))
+            (channel / "duty_cycle").write_text(str(_PERIOD // 2))
+            (channel / "enable").write_text(str(int(on)))
+        except OSError as error:
+            raise DeviceError(
+                f"{error.filename or self._chip}: {error.strerror}", _REMEDY
+            ) from error
+
+    def close(self) -> None:
+        """The channel stays exported, because udev takes a moment to grant a new one."""
+
+    def _channel(self) -> Path:
+        for chip in CHIPS.glob("pwmchip*"):
+            if self._chip in (chip.name, (chip / "device").resolve().name):
+                if not (chip / "pwm0").exists():
+                    (chip / "export").write_text("0")
+                return chip / "pwm0"
+        raise DeviceError(f"{self._chip}: no such PWM chip", _REMEDY)

@@ -1,0 +1,1 @@
+"""The headset service: the pipeline on devices, on one asyncio loop."""

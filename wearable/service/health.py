@@ -1,0 +1,79 @@
+"""What is wrong just now. The pipeline and the journal hear of each change once."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import NoReturn
+
+from wearable.devices.parts import DeviceError
+from wearable.service.journal import log
+from wearable.signals import Device, Event, Fault, Problem, Recovered
+
+RETRY = 1.0  # seconds between attempts to get a device back
+
+Post = Callable[[Event], None]
+
+
+class Health:
+    """A device can have faults from several sources, such as two buttons. The newest counts."""
+
+    def __init__(self, post: Post) -> None:
+        self._post = post
+        self._faults: dict[tuple[Device, str], tuple[Problem, str]] = {}
+
+    def problem(self, device: Device) -> Problem | None:
+        problems = [fault[0] for (its, _), fault in self._faults.items() if its == device]
+        return problems[-1] if problems else None
+
+    def report(self, device: Device, problem: Problem, detail: str, source: str = "") -> None:
+        known = (device, source) in self._faults
+        before = self.problem(device)
+        # A camera on its way back may be missing, then busy, then stalled: that is one fault.
+        if known and device == Device.CAMERA:
+            problem = before or problem
+        self._faults[device, source] = problem, detail
+        if not known or self.problem(device) != before:
+            log.warning("fault %s %s: %s", device, problem, detail)
+        self._tell(device, before)
+
+    def clear(self, device: Device, source: str | None = "") -> None:
+        """End the fault from `source`, or with None from every source."""
+        before = self.problem(device)
+        for key in list(self._faults):
+            if key[0] == device and source in (None, key[1]):
+                del self._faults[key]
+        self._tell(device, before)
+
+    def note(self, device: Device, problem: Problem, detail: str | None, source: str = "") -> None:
+        """Report the fault if there is a `detail`, and otherwise clear it."""
+        if detail:
+            self.report(device, problem, detail, source)
+        else:
+            self.clear(device, source)
+
+    def _tell(self, device: Device, before: Problem | None) -> None:
+        problem = self.problem(device)
+        if problem and problem != before:
+            self._post(Fault(device, problem))
+        elif before and not problem:
+            log.info("recovered %s", device)
+            self._post(Recovered(device))
+
+    def faults(self) -> list[Fault]:
+        return [Fault(device, problem) for device in Device if (problem := self.problem(device))]
+
+    def details(self) -> list[dict[str, str]]:
+        return [
+            {"device": device, "problem": problem, "detail": detail}
+            for (device, _), (problem, detail) in self._faults.items()
+        ]
+
+    async def keep_trying(
+        self, device: Device, attempt: Callable[[], Awaitable[None]], source: str = ""
+    ) -> NoReturn:
+        """Run `attempt` for ever. It clears the fault itself, once the device is seen to work."""
+        while True:
+            try:
+                await attempt()
+            except DeviceError as error:
+                self.report(device, error.problem, str(error), source)
+                await asyncio.sleep(RETRY)

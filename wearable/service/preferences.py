@@ -1,0 +1,58 @@
+"""The settings that a running headset uses, whatever has happened to their file."""
+
+from contextlib import suppress
+
+from msgspec.structs import asdict, replace
+
+from wearable import prompts, settings
+from wearable.errors import WearableError
+from wearable.home import Home
+from wearable.settings import Settings
+from wearable.signals import Change
+
+
+class Preferences:
+    """Its methods block. They are called one at a time."""
+
+    def __init__(self, home: Home) -> None:
+        self.complaint: str | None = None  # what is wrong with the file
+        self._home, self._broken = home, False
+        # The defaults know no speaker, button or buzzer, so they could not even tell of the fault.
+        self._spare = Home(home.root / "last-good")
+        self._seen: dict[str, object] = {}
+
+    def changes(self) -> dict[str, object]:
+        """What has changed in the file since the last call; at first, everything.
+
+        So a choice that a read-only disk could not keep still holds until the next start.
+        """
+        before, self._seen = self._seen, asdict(self._load())
+        return {k: v for k, v in self._seen.items() if k not in before or before[k] != v}
+
+    def keep(self, change: Change) -> None:
+        """Raises WearableError if the disk will not take it."""
+        settings.change(self._spare if self._broken else self._home, **{change.key: change.value})
+        self._seen[change.key] = change.value
+
+    def _load(self) -> Settings:
+        self.complaint, self._broken = None, False
+        try:
+            loaded = settings.load(self._home)
+        except WearableError as error:
+            self.complaint, self._broken = str(error), True
+            loaded = self._last_good()
+        else:
+            if loaded != self._last_good():
+                with suppress(WearableError):
+                    settings.change(self._spare, **asdict(loaded))
+        try:
+            prompts.load(loaded.prompts)
+        except WearableError as error:
+            self.complaint = self.complaint or str(error)
+            return replace(loaded, prompts=None)
+        return loaded
+
+    def _last_good(self) -> Settings:
+        with suppress(WearableError):
+            return settings.load(self._spare)
+        return Settings()
