@@ -39,7 +39,7 @@ def serialise(
         [numpy_helper.from_array(array, name) for name, array in weights.items() if name in used],
     )
     opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
-    return helper.makeserialise(graph, opset_imports=opsets, ir_version=10).SerializeToString()
+    return helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
 
 
 def yunet(published: bytes) -> bytes:
