@@ -1,4 +1,4 @@
-"""Passphrases and confirmations, which are asked for on a terminal and never waited for elsewhere."""
+"""Passphrases and confirmations: asked for on a terminal, and never waited for elsewhere."""
 
 import sys
 from collections.abc import Callable

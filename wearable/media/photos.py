@@ -1,18 +1,39 @@
 """Photos as people really have them, turned into upright 8-bit BGR pictures."""
 
+import io
 import math
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wearable.errors import WearableError
+from wearable.media import limits
 from wearable.records import Picture
 
-LONG_SIDE = 2000  # a large photo is shrunk, but no further, so that faces in a group survive
+# A large photo is shrunk, but no further than this, so that the faces in a group survive.
+LONG_SIDE, SHORT_SIDE = 2000, 1000
+_LONGEST_SIDE = 8000
+
+# Pillow's other readers take junk for a picture (TGA), take video (MPEG) or run a program (EPS).
+# Those before WEBP cost least to import.
+_FORMATS = "JPEG", "PNG", "BMP", "GIF", "PPM", "WEBP", "TIFF", "AVIF", "JPEG2000"
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+Image.MAX_IMAGE_PIXELS = None  # Pillow's limit is below a phone's 200 megapixels; ours follow
+warnings.filterwarnings("ignore", module=r"PIL\.")  # about metadata that we do not use
 
 
 class NotAPhoto(WearableError):
@@ -25,15 +46,86 @@ class Photo(NamedTuple):
 
 
 def read_photo(path: Path | str) -> Photo:
+    """The file is judged by its content, never by its name."""
+    if limits.file_size(path) > limits.PHOTO_BYTES:
+        raise NotAPhoto(f"{path}: too large; a photo's limit is {limits.PHOTO_BYTES // 10**6} MB")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-            full = max(image.size)
-            factor = max(full // LONG_SIDE, 1)
-            image.draft(None, (math.ceil(image.width / factor), math.ceil(image.height / factor)))
-            ImageOps.exif_transpose(image, in_place=True)
-            picture = cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
-            return Photo(picture, full / max(picture.shape[:2]))
+        with _open(path) as image:
+            from_phone = image.format in ("JPEG", "MPO", "HEIF") and "progressive" not in image.info
+            most = limits.PHOTO_PIXELS if from_phone else limits.OTHER_PHOTO_PIXELS
+            limits.check_pixels(path, *image.size, most)
+            return _decode(image)
     except UnidentifiedImageError as error:
-        raise NotAPhoto(f"{path}: not a photo") from error
-    except OSError as error:
-        raise WearableError(f"{path}: {error.strerror or error}") from error
+        raise NotAPhoto(f"{path}: not a photo, or damaged beyond recognition") from error
+    except MemoryError as error:
+        raise WearableError(f"{path}: too large for the memory that is free") from error
+    except WearableError:
+        raise
+    except Exception as error:  # on damaged files the decoders raise nearly every built-in kind
+        cause = getattr(error, "strerror", None) or "the photo is damaged or cut short"
+        raise WearableError(f"{path}: {cause}") from error
+
+
+def _open(path: Path | str) -> Image.Image:
+    with suppress(UnidentifiedImageError):
+        return Image.open(path, formats=_FORMATS)
+    import pillow_heif
+
+    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+    return Image.open(path, formats=["HEIF"])
+
+
+def _decode(image: Image.Image) -> Photo:
+    long_side = max(image.size)
+    if (factor := _shrinkage(image)) > 1:  # JPEG can decode straight to a half, quarter or eighth
+        image.draft(None, (max(image.width // factor, 1), max(image.height // factor, 1)))
+    image.load()
+    turn = _turn(image)
+    image = _eight_bit(image)
+    if (factor := _shrinkage(image)) > 1:
+        image = image.reduce(factor)
+    image = _opaque_rgb(image)
+    if turn is not None:
+        image = image.transpose(turn)
+    return Photo(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), long_side / max(image.size))
+
+
+def _shrinkage(image: Image.Image) -> int:
+    short, long = sorted(image.size)
+    return max(min(long // LONG_SIDE, short // SHORT_SIDE), math.ceil(long / _LONGEST_SIDE))
+
+
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """Ask after loading, by when the TIFF and HEIC readers have applied and dropped the tag."""
+    with suppress(Exception):  # damaged metadata must not cost a good photo
+        return _UPRIGHT[image.getexif()[ExifTags.Base.Orientation]]
+    return None
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """The image in a mode whose pixels can be averaged."""
+    if image.mode[0] in "IF":  # deep greyscale, which Pillow's own conversion would clip
+        levels = np.asarray(image)
+        peak = float(np.nanmax(levels))
+        white = next((top for top in (1, 255, 4095, 65535) if peak <= top), peak)
+        if levels.dtype != np.uint16:
+            levels = levels.astype(np.float32)
+        return Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / white))
+    if image.has_transparency_data and image.mode not in ("RGBA", "LA"):
+        return image.convert("RGBA")
+    return image.convert("RGB") if image.mode in ("1", "P") else image
+
+
+def _opaque_rgb(image: Image.Image) -> Image.Image:
+    if image.mode in ("RGBA", "LA"):  # what lies under transparent pixels is arbitrary
+        paper = Image.new("RGB", image.size, "white")
+        paper.paste(image.convert("RGB"), mask=image.getchannel("A"))
+        return paper
+    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        from PIL import ImageCms
+
+        with suppress(ImageCms.PyCMSError):
+            screen = ImageCms.createProfile("sRGB")
+            ink = io.BytesIO(profile)
+            image = ImageCms.profileToProfile(image, ink, screen, outputMode="RGB") or image
+    return image if image.mode == "RGB" else image.convert("RGB")

@@ -1,27 +1,55 @@
-"""Video files as lazily decoded frames."""
+"""Video files as frames, with no work spent on those that are not wanted."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 
 import av
+import numpy as np
 
 from wearable.errors import WearableError
-from wearable.media.frames import JpegFrame, PictureFrame
+from wearable.media import limits
+from wearable.media.decoded import DecodedFrame, Display
+from wearable.media.frames import JpegFrame
+from wearable.media.timeline import Timeline
 from wearable.records import Frame
+
+# Only formats that hold their own frames. FFmpeg's others follow playlists to further files and
+# addresses, or make a video of a photo or of plain text.
+_FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,dv,nut,ivf,mjpeg,h264,hevc,m4v,yuv4mpegpipe"
+_REORDERING = 0.5  # seconds by which a frame may be decoded before it is shown
 
 
 class Video:
+    """Iterate once for its frames. If it is damaged, the error follows those that could be read."""
+
     def __init__(self, path: Path | str) -> None:
+        self.path = path
+        self._bytes = limits.file_size(path)
+        self._container = _open(path)
         try:
-            self._container = av.open(str(Path(path).absolute()))
-            self._stream = self._container.streams.video[0]
-        except (av.FFmpegError, IndexError) as error:
-            raise WearableError(f"{path}: not a video") from error
-        length = self._container.duration
-        self.duration = length / av.time_base if length else None
-        self.rate = float(self._stream.guessed_rate or 30)
+            self._stream = self._choose_stream()
+            self._format = self._container.format.name.split(",")[0]
+            self._tick = float(self._stream.time_base or 1)
+            self._origin = self._stream.start_time or 0
+            rate = float(self._stream.average_rate or 0)
+            self.rate = rate if 1 <= rate <= 1000 else 30.0  # frames a second, on average
+            self.duration = self._claimed_duration()
+            self._check_length(self.duration or 0)
+        except WearableError:
+            self._container.close()
+            raise
+        self._decoder = self._stream.codec_context
+        self._decoder.options = {"max_pixels": str(limits.VIDEO_PIXELS)}
+        self._decoder.thread_count = 1  # more threads take more CPU time in all
+        self._independent = self._decoder.codec.intra_only
+        self._timeline = Timeline(1 / self.rate)
+        self._display: Display | None = None
+        self._jpeg_size: tuple[int, int] | None = None  # set once packets prove to be plain JPEGs
         self._wanted = 0.0
+        self._damaged = 0
 
     def __enter__(self) -> Self:
         return self
@@ -29,20 +57,157 @@ class Video:
     def __exit__(self, *_: object) -> None:
         self._container.close()
 
+    @property
+    def end(self) -> float:
+        """The time up to which the video has been read or skipped."""
+        return self._timeline.time + self._timeline.gap
+
     def skip_to(self, time: float) -> None:
+        """Leave out the frames before `time`. This never goes back."""
         self._wanted = time
 
     def __iter__(self) -> Iterator[Frame]:
-        stream = self._stream
-        for packet in self._container.demux(stream):
-            if stream.codec_context.name == "mjpeg":
-                if packet.size and (time := float(packet.pts * stream.time_base)) >= self._wanted:
-                    yield JpegFrame(time, (stream.width, stream.height), packet)
-                continue
-            for frame in packet.decode():
-                if frame.time >= self._wanted:
-                    yield PictureFrame(frame.time, frame.to_ndarray(format="bgr24"))
+        for packet in self._packets():
+            if self._independent and self._display:
+                yield from self._independent_frames(packet, self._display)
+            else:
+                yield from self._decoded_frames(packet)
+        if not self._display:
+            raise WearableError(f"{self.path}: no frame of this video can be decoded")
+        if self._damaged:
+            raise WearableError(f"{self.path}: damaged; frames left out: {self._damaged}")
+
+    def _choose_stream(self) -> av.VideoStream:
+        cover = av.stream.Disposition.attached_pic
+        streams = [s for s in self._container.streams.video if not s.disposition & cover]
+        if not streams:
+            raise WearableError(f"{self.path}: there is no video in this file")
+        if streams[0].codec_context is None:
+            raise WearableError(f"{self.path}: its video codec is unknown; convert it to MP4")
+        limits.check_pixels(self.path, streams[0].width, streams[0].height, limits.VIDEO_PIXELS)
+        return streams[0]
+
+    def _claimed_duration(self) -> float | None:
+        index = self._stream.index_entries
+        if self._format == "avi" and len(index) > 1 and index[-1].pos > self._bytes / 2:
+            return (index[-1].timestamp + 1) * self._tick  # the header's count is often wrong
+        if self._stream.duration:
+            return self._stream.duration * self._tick
+        return (self._container.duration or 0) / av.time_base or None
+
+    def _check_length(self, seconds: float) -> None:
+        if seconds > limits.VIDEO_SECONDS:
+            hours = limits.VIDEO_SECONDS // 3600
+            raise WearableError(f"{self.path}: too long; a video's limit is {hours} hours")
+
+    def _packets(self) -> Iterator[av.Packet]:
+        """The video's whole packets, less those that can be sought past."""
+        last, reached, sought = None, 0.0, 0
+        try:
+            for packet in self._container.demux():
+                if packet.size:
+                    last = packet
+                    if self._format == "matroska" and packet.pts is not None:
+                        ends = (packet.pts + (packet.duration or 0)) * packet.time_base
+                        reached = max(reached, float(ends))
+                if packet.stream is not self._stream or (packet.is_corrupt and self._independent):
+                    continue
+                yield packet
+                self._check_length(self._timeline.time)
+                if packet.size and (key := self._keyframe_ahead(packet)) and key[0] > sought:
+                    sought = key[0]
+                    self._container.seek(key[1], stream=self._stream)
+        except av.FFmpegError as error:
+            raise self._cut_short() from error
+        if last is None or last.is_corrupt or self._promises_more(reached):
+            raise self._cut_short()
+
+    def _keyframe_ahead(self, packet: av.Packet) -> tuple[int, int] | None:
+        """The place in the index of a keyframe that is worth seeking to, and a stamp to seek by."""
+        indexed = self._format == "mov" or (self._format == "avi" and self._independent)
+        if not indexed or not self._display or self._timeline.offset or packet.dts is None:
+            return None
+        index = self._stream.index_entries
+        margin = 0 if self._independent else _REORDERING
+        target = int((min(self._wanted, self.duration or 0) - margin) / self._tick) + self._origin
+        place = index.search_timestamp(target)
+        if place < 1 or index[place - 1].timestamp <= packet.dts or index[place].pos >= self._bytes:
+            return None
+        return place, index[place].timestamp + int(margin / self._tick)
+
+    def _promises_more(self, reached: float) -> bool:
+        if self._format == "matroska":
+            return reached < (self._container.duration or 0) / av.time_base - 1
+        index = self._stream.index_entries
+        return self._format == "mov" and len(index) > 0 and index[-1].pos >= self._bytes
+
+    def _cut_short(self) -> WearableError:
+        return WearableError(f"{self.path}: the video is cut short or damaged at {self.end:.1f} s")
+
+    def _seconds(self, stamp: int | None) -> float | None:
+        return None if stamp is None else (stamp - self._origin) * self._tick
+
+    def _independent_frames(self, packet: av.Packet, display: Display) -> Iterator[Frame]:
+        if not packet.size:
+            return
+        time = self._timeline.place(self._seconds(packet.pts))
+        if time < self._wanted:
+            return
+        if self._jpeg_size:
+            yield JpegFrame(time, self._jpeg_size, np.frombuffer(packet, np.uint8))
+        else:
+            yield from (DecodedFrame(time, frame, display) for frame in self._decode(packet))
+
+    def _decoded_frames(self, packet: av.Packet) -> Iterator[Frame]:
+        # HEVC is left out, because its higher layers may refer to its "non-reference" frames.
+        if self._decoder.name == "h264" and self._format != "avi":
+            stamp = self._seconds(packet.pts)
+            early = stamp is not None and stamp + self._timeline.offset < self._wanted
+            self._decoder.skip_frame = "NONREF" if early else "DEFAULT"
+        for frame in self._decode(packet):
+            self._display = self._display or self._learn_from(packet, frame)
+            # AVI stamps frames in the order of decoding only.
+            stamp = self._seconds(frame.dts if self._format == "avi" else frame.pts)
+            if self._timeline.place(stamp) >= self._wanted:
+                yield self._frame(packet, frame, self._display)
+
+    def _frame(self, packet: av.Packet, frame: av.VideoFrame, display: Display) -> Frame:
+        if self._jpeg_size:
+            return JpegFrame(self._timeline.time, self._jpeg_size, np.frombuffer(packet, np.uint8))
+        return DecodedFrame(self._timeline.time, frame, display)
+
+    def _decode(self, packet: av.Packet) -> list[av.VideoFrame]:
+        try:
+            return self._decoder.decode(packet)
+        except av.FFmpegError:
+            self._damaged += self._display is not None  # a recording may start between keyframes
+            return []
+
+    def _learn_from(self, packet: av.Packet, first: av.VideoFrame) -> Display:
+        aspect = float(self._stream.sample_aspect_ratio or 1)
+        display = Display(first, aspect if 0.25 <= aspect <= 4 else 1)
+        if self._decoder.name == "mjpeg" and display.as_stored:
+            size = first.width, first.height
+            small = JpegFrame(0, size, np.frombuffer(packet, np.uint8)).picture(8)
+            # Interlaced MJPG has two JPEGs of half the height in each packet.
+            if small is not None and len(small) == -(-first.height // 8):
+                self._jpeg_size = size
+        return display
 
 
 def read_video(path: Path | str) -> Video:
+    """The file is judged by its content, and FFmpeg opens nothing else."""
     return Video(path)
+
+
+def _open(path: Path | str) -> av.container.InputContainer:
+    try:
+        return av.open(
+            f"file:{path}",  # so that a colon in the name is no protocol
+            container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file"},
+            metadata_errors="ignore",
+        )
+    except PermissionError as error:
+        raise WearableError(f"{path}: {error.strerror}") from error
+    except av.FFmpegError as error:
+        raise WearableError(f"{path}: not a video, or cut short before it was finished") from error

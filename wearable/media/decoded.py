@@ -1,0 +1,59 @@
+"""Frames from FFmpeg's decoders, which put off scaling and colour conversion until asked."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from wearable.records import Picture
+
+_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+class Display:
+    """How a stream's frames are to be shown: with square pixels, and the way up that it says."""
+
+    def __init__(self, first: av.VideoFrame, pixel_aspect: float) -> None:
+        self._aspect = pixel_aspect
+        self._turns, self._mirrored = 0, False
+        if tag := first.side_data.get("DISPLAYMATRIX"):
+            (a, b, _), (c, d, _), _ = np.frombuffer(bytes(tag), np.int32).reshape(3, 3).tolist()
+            self._mirrored = a * d < b * c
+            self._turns = round(first.rotation / 90) % 4
+        self.as_stored = not self._turns and not self._mirrored and pixel_aspect == 1
+        # Setting a scaler up costs more than using it, so each size keeps its own.
+        self._scalers: dict[int, VideoReformatter] = defaultdict(VideoReformatter)
+
+    def size(self, frame: av.VideoFrame) -> tuple[int, int]:
+        width = round(frame.width * self._aspect)
+        return (frame.height, width) if self._turns % 2 else (width, frame.height)
+
+    def picture(self, frame: av.VideoFrame, shrink: int) -> Picture:
+        width = max(round(frame.width * self._aspect) // shrink, 1)
+        height = max(frame.height // shrink, 1)
+        scaler = self._scalers[shrink]
+        bgr = scaler.reformat(frame, width, height, "bgr24", interpolation="AREA", threads=1)
+        picture = bgr.to_ndarray()
+        if self._mirrored:
+            picture = cv2.flip(picture, 0)
+        if self._turns:
+            picture = cv2.rotate(picture, _TURNS[self._turns])
+        return np.ascontiguousarray(picture)
+
+
+class DecodedFrame:
+    def __init__(self, time: float, frame: av.VideoFrame, display: Display) -> None:
+        self.time = time
+        self.size = display.size(frame)
+        self._frame = frame
+        self._display = display
+        self._pictures: dict[int, Picture] = {}
+
+    def picture(self, shrink: int = 1) -> Picture:
+        if shrink not in self._pictures:
+            self._pictures[shrink] = self._display.picture(self._frame, shrink)
+        return self._pictures[shrink]
