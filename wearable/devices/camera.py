@@ -41,7 +41,7 @@ class V4l2Camera:
         self._capture = cv2.VideoCapture()
         # VideoCapture blocks and is not thread-safe, so one thread does everything to it in turn.
         self._thread = ThreadPoolExecutor(1, "camera")
-        cv2.setLogLevel(2)  # errors only; it would warn at every retry
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # or each retry warns
 
     async def open(self) -> None:
         await self._within(_OPEN_LIMIT, self._open)

@@ -54,7 +54,7 @@ class GpioButton:
         unsettled: Press | None = None
         while True:
             await readable([line.fd], _BOUNCE if unsettled else None)
-            edges = [
+            edges: list[Press | None] = [
                 Press(event.timestamp_ns / 1e9, event.event_type == event.Type.RISING_EDGE)
                 for event in (line.read_edge_events() if line.wait_edge_events(0) else ())
             ]

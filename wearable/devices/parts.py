@@ -70,8 +70,10 @@ class Nearby(NamedTuple):
 class Link(Protocol):
     """The connection to a Bluetooth speaker."""
 
-    pcm: str
     battery: int | None  # per cent, if the speaker tells
+
+    @property
+    def pcm(self) -> str: ...
 
     async def changed(self) -> None:
         """Wait for a new battery level. Raises DeviceError when the link is lost."""

@@ -3,7 +3,8 @@
 import asyncio
 from pathlib import Path
 
-from systemd import daemon
+from systemd.daemon import notify
+
 from wearable.devices import bus
 from wearable.devices.parts import DeviceError
 
@@ -18,7 +19,7 @@ class Systemd:
         self._runtime = runtime
 
     def notify(self, state: str) -> None:
-        daemon.notify(state)
+        notify(state)
 
     async def switch_off(self) -> None:
         remedy = "run the installer again, for its polkit rule"

@@ -27,6 +27,7 @@ class VideoView:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._start: float | None = None
+        self._frame: Frame
         self._rewind()
 
     def __call__(self, time: float) -> Frame:
