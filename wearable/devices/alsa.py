@@ -62,7 +62,7 @@ class AlsaMicrophone:
         remedy = "plug in the webcam, or set `microphone` to a PCM from `arecord -L`"
         pcm = self._pcm or _first_usb_microphone()
         if pcm is None:
-            raise DeviceError("microphone: no USB sound card records", remedy)
+            raise DeviceError("no USB sound card records", remedy)
         heard = sound.silence(0)
         async with _running("arecord", pcm, seconds, remedy) as process:
             assert process.stdout and process.stderr

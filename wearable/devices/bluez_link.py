@@ -52,8 +52,7 @@ class BluezLink:
 
     def _hear(self, message: Message) -> Message | None:
         if message.message_type == MessageType.METHOD_CALL and message.path == _PLAYER:
-            for _ in range(_PRESSES.get(str(message.member), 0)):
-                tap(self._on_press)
+            tap(self._on_press, _PRESSES.get(str(message.member), 0))
             return Message.new_method_return(message)
         if message.message_type == MessageType.SIGNAL:
             before = self._lost, self.battery

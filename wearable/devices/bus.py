@@ -32,12 +32,14 @@ class Peer:
     ) -> Any:
         """The reply's first value, as plain Python. `method` starts with its interface."""
         interface, _, member = method.rpartition(".")
-        message = Message(self.name, path, interface, member, signature=signature, body=list(body))
         try:
+            message = Message(self.name, path, interface, member, signature=signature, body=[*body])
             async with asyncio.timeout(limit):
                 reply = await self.bus.call(message)
         except (OSError, EOFError, DBusFastError) as error:
-            raise Refused("NoReply", f"{method}: no reply", self.remedy) from error
+            raise Refused(
+                "NoReply", f"{method}: {str(error) or 'no reply'}", self.remedy
+            ) from error
         if reply.message_type == MessageType.ERROR:
             kind = str(reply.error_name).rpartition(".")[2]
             raise Refused(kind, ": ".join([method, kind, *map(str, reply.body)]), self.remedy)

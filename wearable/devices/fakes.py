@@ -58,6 +58,7 @@ class FakeCamera:
     busy: bool = False
     hung: bool = False
     frozen: bool = False
+    stall: float = 2.0  # seconds until a read of a hung camera fails
     is_open: bool = False
     _last: Shot | None = None
 
@@ -69,7 +70,7 @@ class FakeCamera:
         self.is_open = True
 
     async def read(self) -> Shot:
-        await asyncio.sleep(2 if self.hung else 1 / 60)
+        await asyncio.sleep(self.stall if self.hung else 1 / 60)
         if not self.plugged:
             raise DeviceError("fake camera: no camera", _REMEDY)
         if self.hung or not self.is_open:
@@ -122,6 +123,8 @@ class FakeSpeaker:
 
 
 class FakeRadio:
+    PAGING = 1.0  # seconds that a call to a speaker takes; it gives up after five
+
     def __init__(self, *speakers: FakeSpeaker) -> None:
         self.speakers = {speaker.address: speaker for speaker in speakers}
 
@@ -149,8 +152,8 @@ class FakeRadio:
         speaker = self.speakers.get(address)
         if not (speaker and speaker.paired):
             raise DeviceError(f"{address}: not paired", _REMEDY)
-        for _ in range(5):  # paging gives up after about five seconds
-            await asyncio.sleep(1)
+        for _ in range(5):
+            await asyncio.sleep(self.PAGING)
             if speaker.on:
                 break
         else:

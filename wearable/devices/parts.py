@@ -28,11 +28,12 @@ def now() -> float:
     return asyncio.get_running_loop().time()
 
 
-def tap(on_press: OnPress) -> None:
-    """Report a press from a button that cannot tell how long it was held."""
-    time = now()
-    on_press(Press(time, True))
-    on_press(Press(time, False))
+def tap(on_press: OnPress, times: int = 1) -> None:
+    """Report presses from a button that cannot tell how long it was held."""
+    for earlier in reversed(range(times)):
+        time = now() - 0.1 * earlier  # apart, or they would pass for a bounce
+        on_press(Press(time, True))
+        on_press(Press(time, False))
 
 
 class Shot(NamedTuple):

@@ -6,6 +6,7 @@ import traceback
 from typing import Any
 
 log = logging.getLogger("wearable")
+log.addHandler(logging.NullHandler())  # `doctor` uses the same parts, and has its own report
 
 
 class _Nameless(logging.Formatter):
