@@ -1,0 +1,1 @@
+"""The caregiver's page: a small server-rendered Flask app that works offline."""

@@ -1,0 +1,75 @@
+"""How well a person is enrolled, and what would improve it. These are rules of thumb."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from wearable import prompts
+from wearable.records import Person
+from wearable.web.likeness import Findings
+
+ENOUGH = 3  # clear pictures
+CLEAR = 0.4  # the least quality of a clear picture
+
+
+class Tip(NamedTuple):
+    tag: str  # two or three words, for the list
+    text: str
+    remedy: str  # the page that helps: "photos", "rename", "voice", "merge" or "withdrawn"
+    kind: str = "warn"
+    other: Person | None = None
+
+
+def tips(
+    person: Person, qualities: Collection[float], findings: Findings, everyone: Mapping[int, Person]
+) -> list[Tip]:
+    """The gravest first. None means that the person is well enrolled."""
+    found = []
+    if findings.unusable(person.id):
+        text = "The headset can use none of these pictures, so it cannot name them. Add new ones."
+        found.append(Tip("Cannot be named", text, "photos", "bad"))
+    for other in (everyone[id] for id in findings.alike.get(person.id, ()) if id in everyone):
+        text = (
+            f"They look so like {other.name} that the headset may name neither. If they are one "
+            "person, merge them. If not, check that no picture is under the wrong name."
+        )
+        found.append(Tip(f"Looks like {other.name}", text, "merge", "bad", other))
+    if person.withdrawn:
+        times = {1: "once", 2: "twice"}.get(person.withdrawn, f"{person.withdrawn} times")
+        text = (
+            f"The wearer called this name wrong {times}. Remove any picture that is blurred or "
+            "shows somebody else, and add whoever was mistaken for them."
+        )
+        found.append(Tip(f"Called wrong {times}", text, "withdrawn", "bad"))
+    if len(qualities) < ENOUGH:
+        text = "Add photos from other days and in other light. Five work well."
+        found.append(Tip("Needs more photos", text, "photos"))
+    elif sum(quality >= CLEAR for quality in qualities) < ENOUGH:
+        text = "These pictures are small, soft or side-on. Add closer ones that face the camera."
+        found.append(Tip("Needs clearer photos", text, "photos"))
+    if is_numbered(person.name):
+        text = "They were added with the headset's button, which gave them a number."
+        found.append(Tip("Needs a name", text, "rename"))
+    elif not person.has_clip and not _latin(person.spoken or person.name):
+        text = "The voice may spell this name out. Write it as it sounds, or record it."
+        found.append(Tip("May be spelled out", text, "voice"))
+    return found
+
+
+def is_numbered(name: str) -> bool:
+    return bool(_numbered().fullmatch(name))
+
+
+@cache
+def _numbered() -> re.Pattern[str]:
+    return re.compile(r"\d+".join(map(re.escape, prompts.load()["add.number"].split("{number}"))))
+
+
+def _latin(text: str) -> bool:
+    return text.isascii() or all(
+        unicodedata.name(letter, "").startswith(("LATIN", "MODIFIER"))
+        for letter in text
+        if letter.isalpha()
+    )

@@ -1,0 +1,112 @@
+"""A person who is being added: the faces in each file so far, and the ones that were tapped.
+
+A file is read once, as it arrives, and then deleted. A draft is held in memory only.
+"""
+
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+
+from wearable.errors import WearableError
+from wearable.media.photos import read_photo
+from wearable.recognition.gather import MOST_FACES, Gathered, select
+from wearable.recognition.shots import Shot, read_shots
+from wearable.recognition.views import View
+from wearable.records import Array, Box
+from wearable.vision.recognizer import Recognizer
+from wearable.web.uploads import MOST_FILES
+
+_SHOWN = 1000  # pixels along a group photo's long side
+
+
+class Group(NamedTuple):
+    """A picture in which to tap a face."""
+
+    jpeg: bytes
+    size: tuple[int, int]
+    boxes: list[Box]  # left to right, as shares of the width and height
+
+
+@dataclass
+class File:
+    name: str
+    shots: list[Shot] = field(default_factory=list)
+    group: Group | None = None
+    face: int | None = None  # the tapped one; 1 is the leftmost
+    unreadable: str | None = None
+
+
+class Outcome(NamedTuple):
+    number: int
+    file: File
+    refusal: str | None
+
+
+class Draft:
+    def __init__(self, recognizer: str) -> None:
+        self.recognizer = recognizer  # whose vectors the shots hold
+        self.files: dict[int, File] = {}
+        self._numbers = count(1)
+
+    def check_room(self, more: int) -> None:
+        if len(self.files) + more > MOST_FILES:
+            raise WearableError(f"at most {MOST_FILES} files can be sent for one person")
+
+    def add(self, file: File) -> None:
+        faces = sum(len(s.candidates) for one in (*self.files.values(), file) for s in one.shots)
+        if faces > MOST_FACES:
+            file = File(file.name, unreadable=f"with it, the files hold over {MOST_FACES:,} faces")
+        self.files[next(self._numbers)] = file
+
+    def decide(self, recognizer: Recognizer, known: Array | None) -> tuple[Gathered, list[Outcome]]:
+        files = dict(self.files)
+        labels = {n: Path(str(n)) for n, file in files.items() if not file.unreadable}
+        shots = {label: files[n].shots for n, label in labels.items()}
+        faces = {label: face for n, label in labels.items() if (face := files[n].face)}
+        gathered = select(shots, recognizer, faces, known)
+        reasons = {skipped.path: skipped.reason for skipped in gathered.skipped}
+        return gathered, [
+            Outcome(n, file, file.unreadable or reasons.get(labels[n])) for n, file in files.items()
+        ]
+
+
+def examine(name: str, path: Path, recognizer: Recognizer) -> File:
+    shots = read_shots(path, recognizer, None)
+    usable = [sum(isinstance(one.view, View) for one in shot.candidates) for shot in shots]
+    if not any(usable):
+        return File(name, shots)
+    # A tap picks from the first shot, so a video's must be the one that shows the most people.
+    shots.insert(0, shots.pop(usable.index(max(usable))))
+    return File(name, shots, _group(path, shots[0]) if len(shots[0].candidates) > 1 else None)
+
+
+def _group(path: Path, shot: Shot) -> Group:
+    if shot.time is None:
+        picture, scale = read_photo(path)
+    else:
+        picture, scale = _frame(path, shot.time), 1
+    height, width = picture.shape[:2]
+    boxes = [
+        Box(x / width, y / height, w / width, h / height)
+        for x, y, w, h in (one.box.scaled(1 / scale) for one in shot.candidates)
+    ]
+    shrink = min(_SHOWN / max(width, height), 1)
+    size = max(round(width * shrink), 1), max(round(height * shrink), 1)
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    return Group(
+        cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, 85))[1].tobytes(), size, boxes
+    )
+
+
+def _frame(path: Path, time: float) -> Array:
+    from wearable.media.videos import read_video
+
+    with read_video(path) as video:
+        video.skip_to(time)
+        for frame in video:
+            if (picture := frame.picture()) is not None:
+                return picture
+    raise WearableError("the video cannot be read a second time")

@@ -1,0 +1,35 @@
+"""A name recorded on a phone, in whatever format the phone makes."""
+
+from pathlib import Path
+
+import av
+import numpy as np
+
+from wearable.devices import sound
+from wearable.errors import WearableError
+
+LONGEST_RECORDING = 30  # seconds, with the silence around the name
+LONGEST_NAME = 5
+# No playlist format, which could name other files.
+_OPTIONS = {"format_whitelist": "mov,matroska,ogg,wav,mp3,aac,amr,caf,flac"}
+
+
+def read_clip(path: Path) -> bytes:
+    """The name as the store keeps it. A video's sound will do: an iPhone records nothing else."""
+    resampler = av.AudioResampler("s16", "mono", sound.RATE)
+    pieces, length = [sound.silence(0)], 0
+    try:
+        with av.open(path, container_options=_OPTIONS, metadata_errors="ignore") as media:
+            for frame in media.decode(audio=0):
+                pieces += [piece.to_ndarray()[0] for piece in resampler.resample(frame)]
+                length += frame.samples / frame.sample_rate
+                if length > LONGEST_RECORDING:
+                    raise WearableError(f"the recording is over {LONGEST_RECORDING} seconds long")
+    except (av.FFmpegError, IndexError, ValueError, OSError) as error:
+        raise WearableError("that file holds no sound that can be read") from error
+    clip = sound.tidy_clip(np.concatenate(pieces))
+    if clip is None:
+        raise WearableError("no voice was heard in the recording; try again, nearer the phone")
+    if len(sound.from_wav(clip)) > LONGEST_NAME * sound.RATE:
+        raise WearableError(f"the speech lasts over {LONGEST_NAME} seconds; say only the name")
+    return clip

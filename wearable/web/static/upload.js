@@ -1,0 +1,75 @@
+// Sends files one at a time, so that one that fails costs only itself and has its own reason.
+
+import { faultIn, say } from "./talk.js";
+
+const STALLED = 20_000; // ms with no byte sent
+const EXAMINED = 600_000; // ms for the headset to look through one long video
+
+/** Resolves to why the file did not arrive, or to null. */
+function send(form, file, onProgress) {
+  const largest = Number(form.dataset.largest);
+  if (file.size > largest) {
+    return `It is larger than ${largest / 1e9} GB. A few seconds of video are enough.`;
+  }
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    let timer;
+    const finish = (reason) => {
+      clearTimeout(timer);
+      resolve(reason);
+    };
+    const allow = (ms) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => request.abort(), ms);
+    };
+    request.upload.onprogress = ({ loaded, total }) => {
+      allow(loaded < total ? STALLED : EXAMINED);
+      onProgress(loaded / total);
+    };
+    request.onload = () => finish(request.status === 204 ? null : faultIn(request.responseText));
+    request.onabort = () => finish("The upload stalled. Move closer to the headset.");
+    request.onerror = () => finish("The connection was lost. Check the Wi-Fi.");
+
+    const body = new FormData();
+    body.append("csrf", form.elements.csrf.value);
+    body.append("script", "yes");
+    body.append("files", file);
+    request.open("POST", form.action);
+    request.send(body);
+    allow(STALLED);
+  });
+}
+
+export function upload(form) {
+  const [input, button, bar] = ["[type=file]", "button", "progress"].map((s) => form.querySelector(s));
+  const failures = form.querySelector(".failures");
+  const arrived = new Set(); // so that trying again sends only the rest
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (button.ariaDisabled) return;
+    const files = [...input.files].filter((file) => !arrived.has(file));
+    if (files.length > form.dataset.most) {
+      return say(form, `Choose at most ${form.dataset.most} files. Five good photos are enough.`);
+    }
+    button.ariaDisabled = "true";
+    [bar.hidden, bar.max, bar.value, failures.hidden] = [false, files.length, 0, true];
+    const reasons = [];
+    for (const [index, file] of files.entries()) {
+      say(form, `Sending and checking ${index + 1} of ${files.length}…`);
+      const reason = await send(form, file, (share) => (bar.value = index + 0.8 * share));
+      if (reason) reasons.push(`${file.name}: ${reason}`);
+      else arrived.add(file);
+    }
+    [button.ariaDisabled, bar.hidden] = [null, true];
+    say(form, "");
+    if (!reasons.length) return location.assign(form.action);
+
+    const items = reasons.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
+    failures.querySelector("ul").replaceChildren(...items);
+    failures.querySelector("a").hidden = !arrived.size;
+    failures.hidden = false;
+    failures.focus();
+    button.textContent = "Try again";
+  });
+}
