@@ -1,19 +1,22 @@
 """Whether a view of a face is good enough. Poor views make different people look alike."""
 
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from wearable.records import Face, Flaw, Picture
+from wearable.records import Array, Face, Flaw, Picture
 from wearable.vision import geometry
 
 NARROWEST = 32
 NARROWEST_TO_ENROL = 40
-DARKEST = 28
-BLURRIEST = 0.2
+DARKEST = 24
+BLURRIEST = 0.22
+BLURRIEST_TO_ENROL = 0.24
 MOST_TURNED = 0.9
 LEAST_CONFIDENCE = 0.5
+_CORE = np.s_[18:52, 14:42]  # brows to chin in a 56-pixel face, with no background
 
 
 class Quality(NamedTuple):
@@ -40,13 +43,15 @@ class Quality(NamedTuple):
     @property
     def enrolment_flaw(self) -> Flaw | None:
         """Why this view must not be kept. A poor sample would attract strangers for good."""
-        return Flaw.SMALL if self.width < NARROWEST_TO_ENROL else self.flaw
+        if self.width < NARROWEST_TO_ENROL:
+            return Flaw.SMALL
+        return self.flaw or (Flaw.BLURRED if self.sharpness < BLURRIEST_TO_ENROL else None)
 
     @property
     def value(self) -> float:
         """From 0 to 1, for choosing among views."""
         size = min(self.width / 100, 1)
-        sharp = min(self.sharpness / (2 * BLURRIEST), 1)
+        sharp = min(self.sharpness / (1.5 * BLURRIEST), 1)
         facing = 1 - min(abs(self.turn), 1) / 2
         return size**0.5 * sharp * facing * self.confidence
 
@@ -54,11 +59,8 @@ class Quality(NamedTuple):
 def judge(picture: Picture, face: Face, scale: float = 1) -> Quality:
     """`scale` is the number of source pixels to one of `picture`."""
     grey = cv2.cvtColor(geometry.aligned(picture, face, 56), cv2.COLOR_BGR2GRAY).astype(np.float32)
-    fine, coarse = cv2.GaussianBlur(grey, (0, 0), 0.8), cv2.GaussianBlur(grey, (0, 0), 2.0)
-    core = np.s_[18:52, 14:42]  # brows to chin, with no background
-    detail = float((grey - fine)[core].std() / ((fine - coarse)[core].std() + 0.5))
     # Highlights, not the mean, so that dark skin in good light does not count as darkness.
-    light = float(np.sort(fine[core], axis=None)[-50])
+    light = float(np.sort(grey[_CORE], axis=None)[-50])
 
     level = geometry.similarity(face.anchors[[0, 1, 3, 4]], geometry.TEMPLATE[[0, 1, 3, 4]])
     left, right, nose, *mouth = geometry.apply(level, face.anchors)[:, 0].tolist()
@@ -66,4 +68,18 @@ def judge(picture: Picture, face: Face, scale: float = 1) -> Quality:
 
     height, width = picture.shape[:2]
     inside = bool((face.anchors >= 0).all() and (face.anchors < (width, height)).all())
-    return Quality(face.box.w * scale, light, detail, turn, face.confidence, inside)
+    return Quality(face.box.w * scale, light, _sharpness(grey), turn, face.confidence, inside)
+
+
+def _sharpness(grey: Array) -> float:
+    """In the worst direction, since a turning head smears the picture along one only."""
+    smooth = cv2.GaussianBlur(grey, (0, 0), 0.7)  # or noise would pass for detail
+    ratios = []
+    for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
+        before, after = (
+            smooth[18 - dy : 52 - dy, 14 - dx : 42 - dx],
+            smooth[18 + dy : 52 + dy, 14 + dx : 42 + dx],
+        )
+        bend = cv2.norm(before + after, 2 * smooth[_CORE])
+        ratios.append(bend / (cv2.norm(before, after) + 1) / math.hypot(dy, dx))
+    return min(ratios)

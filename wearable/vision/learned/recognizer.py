@@ -13,7 +13,13 @@ from wearable.vision.recognizer import Calibration
 
 _WINDOW = 128
 _WINDOW_FACE = 64
-_LEVEL = 8  # degrees
+_LEVEL = 4  # degrees
+_TILT_STEP = 17
+_MOST_TILT = 51
+_REAL_GAIN = 0.01  # in score; less is noise
+_PLAINLY_UPRIGHT = 0.92
+# YuNet's scores, and what they mean: 199 in 200 real faces reach 0.9, and few upside-down ones.
+_CONFIDENCE = (0.5, 0.84, 0.905, 0.95), (0, 0.5, 0.8, 1)
 
 
 class LearnedRecognizer:
@@ -32,21 +38,31 @@ class LearnedRecognizer:
         return [face.box for face in self._yunet.detect(picture, 0.5)]
 
     def fit(self, picture: Picture, box: Box) -> Face | None:
-        roll = 0.0
-        for _ in range(4):
-            face = self._fit_once(picture, box, roll)
-            if face is None:
-                return None
-            before, box, roll = roll, face.box, geometry.roll_of(face)
-            if abs(roll - before) < _LEVEL:
-                break
-        return face
+        # YuNet draws a tilted face's landmarks nearly level, which ruins its vector. Its score
+        # does fall with tilt, so turn the window for as long as that raises the score.
+        roll, face = 0.0, self._fit_once(picture, box, 0)
+        if face is None:
+            return None
+        lean = geometry.roll_of(face)
+        if abs(lean) > _LEVEL or face.confidence < _PLAINLY_UPRIGHT:
+            for step in sorted((_TILT_STEP, -_TILT_STEP), key=lambda step: -step * lean):
+                while abs(roll + step) <= _MOST_TILT:
+                    turned = self._fit_once(picture, face.box, roll + step)
+                    if turned is None or turned.confidence < face.confidence + _REAL_GAIN:
+                        break
+                    roll, face = roll + step, turned
+                if roll:
+                    break
+        lean = geometry.roll_of(face)
+        if abs(lean - roll) > _LEVEL or not 0.8 < face.box.w / box.w < 1.25:
+            face = self._fit_once(picture, face.box, lean) or face
+        return face._replace(confidence=float(np.interp(face.confidence, *_CONFIDENCE)))
 
     def _fit_once(self, picture: Picture, box: Box, roll: float) -> Face | None:
         size = _WINDOW, _WINDOW
         view = geometry.window(box.centre, _WINDOW_FACE / box.w, roll, size)
         expected = geometry.carry_box(view, box)
-        faces = self._yunet.detect(geometry.cut(picture, view, size), 0.6)
+        faces = self._yunet.detect(geometry.cut(picture, view, size), 0.5)
         face = max(faces, key=lambda face: face.box.overlap(expected), default=None)
         if face is None or face.box.overlap(expected) < 0.2:
             return None
