@@ -13,7 +13,7 @@ from wearable.signals import Say, Tone
 
 CAP = 16  # sentences a minute: just above a new friend every 4 s
 STALE = 2.0  # a waiting name is dropped when its face has been gone this long
-RETRY = 8.0  # before a name that was not heard is tried again
+RETRY = 5.0  # before a name that was not heard is tried again
 TONE_GAP = 5.0
 REGRET = 15.0  # after its sentence, a name can be withdrawn for this long
 
@@ -34,7 +34,7 @@ class Announcer:
         self._tracks: dict[int, int] = {}  # the person whom each face in view was last taken for
         self._strangers: set[int] = set()  # tracks in view that have had their tone
         self._sentences: deque[float] = deque([-inf] * CAP, CAP)
-        self._tried = self._toned = -inf
+        self._toned = -inf
         self._latest: tuple[int, ...] = ()
         self._regret_until = -inf
 
@@ -43,7 +43,7 @@ class Announcer:
         """When the waiting names may be said, given a free mouth."""
         if self._mouth.mute:
             return inf if all(w.encounter.buzzed for w in self.waiting.values()) else -inf
-        return max(self._sentences[0] + 60, self._tried + RETRY) if self.waiting else inf
+        return max(self._sentences[0] + 60, self._mouth.failed + RETRY) if self.waiting else inf
 
     def see(self, scene: Scene) -> None:
         tracks = {}
@@ -101,7 +101,6 @@ class Announcer:
             self._mouth.explain_silence()
             return
         self._sentences.append(situation.now)
-        self._tried = situation.now
         friends = {person: waiting.sighting for person, waiting in self.waiting.items()}
         self.name(self.sentence(friends), "announce", friends)
 
@@ -125,7 +124,6 @@ class Announcer:
         for person, _ in say.named:
             if encounter := self.encounters.get(person):
                 encounter.said = True
-            self._tried = -inf
 
     def take_latest(self) -> dict[int, Encounter]:
         """The people of the latest sentence, left to right, if it can still be withdrawn."""
@@ -133,7 +131,8 @@ class Announcer:
         if self._situation.now > self._regret_until:
             return {}
         met = {p: self.encounters.get(p) for p in latest if p in self._situation.people}
-        return {person: encounter for person, encounter in met.items() if encounter}
+        speaking = self._mouth.saying and self._mouth.saying.named
+        return {person: e for person, e in met.items() if e and (e.said or speaking)}
 
     def _note_strangers(self, scene: Scene) -> None:
         situation = self._situation

@@ -34,8 +34,10 @@ def who_is_there(talk: Talk, pressed: float) -> Dialogue:
     if refuse_blind(talk):
         return
     until = situation.now + PATIENCE
-    while situation.now < until and not _settled(situation.scene, pressed):
-        yield Wait(until - situation.now, (Scene,), after_speech=False)
+    while not _settled(situation.scene, pressed):
+        scene = yield Wait(until - situation.now, (Scene,), after_speech=False)
+        if not scene or situation.now >= until:
+            break
     if talk.mouth.mute:
         talk.mouth.explain_silence()
         return

@@ -9,6 +9,7 @@ PAIRING = "...."
 CONFIRM = ".-.-"  # a press is wanted
 REFUSED = "-"  # also cancelled, and not now
 DARK = "-.-"
+WATCHED = ".-."  # the page shows the camera's picture
 
 _ON = {".": 0.12, "-": 0.45}
 _OFF = 0.15

@@ -59,8 +59,7 @@ class Conductor:
         if self._paused != self.situation.settings.paused:
             return self.situation.now
         timers = [self._mouth.due, self._notices.due, self._button.due]
-        if not self._button.deciding:
-            timers.append(self._floor.due)
+        timers.append(self._floor.due(self._button.deciding))
         if self._quiet:
             timers.append(self.announcer.due)
         return min(timers)

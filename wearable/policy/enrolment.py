@@ -76,7 +76,7 @@ def _collect(talk: Talk) -> Steps[Aim | None]:
     talk.enrolment = object()
     try:
         while (elapsed := situation.now - start) < GIVE_UP:
-            aim = yield Wait(min(GIVE_UP - elapsed, 1), (Aim,), after_speech=False)
+            aim = yield Wait(1, (Aim,), after_speech=False)
             if refuse_blind(talk):
                 return None
             if aim is None:

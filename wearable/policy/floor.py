@@ -3,6 +3,7 @@
 from math import inf
 
 from wearable.policy.dialogue import Dialogue, Wait
+from wearable.policy.gestures import Gesture
 from wearable.policy.mouth import Mouth
 from wearable.policy.situation import Situation
 
@@ -14,7 +15,11 @@ class Floor:
         self._dialogue: Dialogue | None = None
         self._wait = Wait(0)
         self.opened = -inf
-        self.due = inf
+        self._until = inf
+
+    def due(self, pressing: bool) -> float:
+        """When the wait ends. A press that began in time is heard out."""
+        return inf if pressing and self._wait.wants(Gesture.PRESS) else self._until
 
     @property
     def taken(self) -> bool:
@@ -29,7 +34,7 @@ class Floor:
     def clear(self) -> None:
         if self._dialogue:
             self._dialogue.close()
-        self._dialogue, self.due = None, inf
+        self._dialogue, self._until = None, inf
 
     def offer(self, cue: object) -> bool:
         """Whether the dialogue took the cue."""
@@ -39,20 +44,19 @@ class Floor:
         return False
 
     def tick(self, pressing: bool) -> None:
-        """End the wait when its time is up, though not under a press that began in time."""
         now = self._situation.now
         while self._dialogue:
             if self._mouth.lost:  # nobody can answer a question that they did not hear
                 self.clear()
                 return
-            if self.due == inf and (self._mouth.free or not self._wait.after_speech):
-                self.due = now + self._wait.seconds
-            if now < self.due or pressing:
+            if self._until == inf and (self._mouth.free or not self._wait.after_speech):
+                self._until = now + self._wait.seconds
+            if now < self.due(pressing):
                 return
             self._resume(self._dialogue, None)
 
     def _resume(self, dialogue: Dialogue, cue: object) -> None:
-        self.due = inf
+        self._until = inf
         try:
             self._wait = dialogue.send(cue)
         except StopIteration:

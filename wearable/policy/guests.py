@@ -7,7 +7,7 @@ from wearable.signals import Admit, FindSpeaker, Outcome, PairSpeaker
 
 SEARCH = 90.0
 KEEP = 20.0
-ADMIT = 25.0  # after the question, so that the page's 30 s have not run out
+ADMIT = 22.0  # after the question, so that the page's 30 s have not run out
 
 
 def pair_speaker(talk: Talk) -> Dialogue:
@@ -24,7 +24,9 @@ def pair_speaker(talk: Talk) -> Dialogue:
             keep = (yield Wait(KEEP, (Gesture.PRESS,))) is not None
     finally:
         situation.act(PairSpeaker(keep))
-    if not keep:
+    if keep:
+        talk.mouth.buzz(buzzes.DONE)
+    else:
         talk.tell("pair.failed", buzzes.REFUSED)
 
 

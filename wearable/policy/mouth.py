@@ -24,6 +24,7 @@ class Mouth:
         self._instead: str | None = None
         self.saying: Say | None = None
         self.due = inf  # when the buzz ends, or the speech is given up for lost
+        self.buzzing_until = self.failed = -inf
         self.lost = False  # the latest words were not heard, and had no buzz of their own
 
     @property
@@ -62,8 +63,9 @@ class Mouth:
         """Buzz now, beside any speech."""
         buzz = buzzes.buzz(code)
         self._situation.act(buzz)
+        self.buzzing_until = self._situation.now + sum(buzz.pattern) + BREATH
         if not self.saying:
-            self.due = self._situation.now + sum(buzz.pattern) + BREATH
+            self.due = self.buzzing_until
 
     def explain_silence(self) -> None:
         self._fall_back(None)
@@ -89,5 +91,7 @@ class Mouth:
 
     def _fall_back(self, instead: str | None) -> None:
         reason = silencer(self._situation.faults) or trouble(Device.SPEECH, Problem.STALLED)
+        if self.saying:
+            self.failed = self._situation.now
         self.saying, self.lost = None, instead is None
         self.buzz(instead or reason.buzz)

@@ -35,6 +35,8 @@ class Notices:
 
     @property
     def due(self) -> float:
+        if any(notice.urgent for notice in self.queue.values()):
+            return self._mouth.buzzing_until
         return inf if self._situation.settings.paused else min([inf, *self._remind_at.values()])
 
     def post(self, topic: str, phrase: Phrase, buzz: str | None = None) -> None:
@@ -82,7 +84,7 @@ class Notices:
     def previewed(self) -> None:
         if self._situation.now >= self._preview_told + PREVIEW_REMINDER:
             self._preview_told = self._situation.now
-            self.post("preview", self._situation.words("page.preview"))
+            self.post("preview", self._situation.words("page.preview"), buzzes.WATCHED)
 
     def tick(self) -> None:
         """Post the faults that are new, or due for a reminder."""
@@ -106,10 +108,12 @@ class Notices:
 
     def buzz_urgent(self) -> None:
         """Speech is taken, perhaps by a long menu, so let the buzzer give a new fault first."""
-        if self._mouth.mute and not self._mouth.saying:
-            return  # the buzzer is already working through the queue
+        if self._situation.now < self._mouth.buzzing_until:
+            return
         for topic, notice in self.queue.items():
             if notice.urgent and notice.buzz:
                 self.queue[topic] = notice._replace(urgent=False)
+                if self._mouth.mute:
+                    del self.queue[topic]
                 self._mouth.buzz(notice.buzz)
                 return
