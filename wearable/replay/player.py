@@ -81,8 +81,8 @@ class Player:
                     yield self._step(frame.time, frame)
                 elif every_frame:
                     yield Step(frame.time, frame, pipeline.scene, self._people, [], [])
-                if not every_frame:
-                    footage.skip_to(min(pipeline.frame_due, self._due))  # a press wants a frame
+                if not every_frame:  # stop at each timer too, since a press wants a frame sooner
+                    footage.skip_to(max(min(pipeline.frame_due, self._due), frame.time))
         except WearableError as error:
             damage = error
         pipeline.end_of_video()
