@@ -14,6 +14,11 @@ from wearable.home import Home
 
 LARGEST = 100_000  # bytes
 
+_Address = Annotated[
+    str, Meta(pattern="(?i)^[0-9a-f]{2}(:[0-9a-f]{2}){5}$", examples=["AA:BB:CC:DD:EE:FF"])
+]
+_Buzzer = Annotated[str, Meta(pattern="^(pwm|gpio):.", examples=["pwm:CHIP", "gpio:CHIP:LINE"])]
+
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     recognizer: Literal["auto", "builtin", "learned"] = "auto"
@@ -29,15 +34,15 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     camera: str | None = None
     microphone: str | None = None
-    speaker: str | None = None
+    speaker: _Address | None = None
     speaker_adapter: str = "hci0"
     earphone: str | None = None
     lead_in: Annotated[float, Meta(ge=0, le=3)] = 0.7
     gpio_button: str | None = None
     key_button: str | None = None
-    tag_button: str | None = None
+    tag_button: _Address | None = None
     tag_adapter: str = "hci0"
-    buzzer: str | None = None
+    buzzer: _Buzzer | None = None
 
 
 _TYPES = Settings.__annotations__
@@ -56,10 +61,18 @@ class _Line(NamedTuple):
 
 def load(home: Home) -> Settings:
     """The file's settings over the defaults, and WEARABLE_RECOGNIZER over both."""
-    values = _values(home.settings, _read(home.settings))
-    if chosen := os.environ.get("WEARABLE_RECOGNIZER"):
-        values["recognizer"] = _checked("WEARABLE_RECOGNIZER", "recognizer", chosen)
-    return Settings(**values)
+    return Settings(**_values(home.settings, _read(home.settings)) | _environment())
+
+
+def salvage(home: Home, base: Settings) -> Settings:
+    """`base`, changed by each line of the file that is valid on its own. Never raises.
+
+    So one typing mistake does not cost the speaker and the buzzer, which have to report it.
+    """
+    values = _valid_lines(home.settings)
+    with suppress(WearableError):
+        values |= _environment()
+    return msgspec.structs.replace(base, **values)
 
 
 def change(home: Home, **values: object) -> Settings:
@@ -91,10 +104,13 @@ def reset(home: Home) -> None:
     if not home.settings.exists():
         return
     with locked(home.root):
-        values = {}
-        with suppress(WearableError):  # an invalid file was not in force anyway
-            values = _values(home.settings, _read(home.settings))
+        values = _valid_lines(home.settings)
         _write(home.settings, _fresh({k: v for k, v in values.items() if k not in _WEARERS_OWN}))
+
+
+def _environment() -> dict[str, Any]:
+    chosen = os.environ.get("WEARABLE_RECOGNIZER")
+    return {"recognizer": _checked("WEARABLE_RECOGNIZER", "recognizer", chosen)} if chosen else {}
 
 
 def _read(path: Path) -> str:
@@ -119,6 +135,15 @@ def _write(path: Path, text: str) -> None:
 
 def _values(path: Path, text: str) -> dict[str, Any]:
     return {key: line.value for key, line in _parse(path, text).items()}
+
+
+def _valid_lines(path: Path) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    with suppress(WearableError):
+        for line in _read(path).splitlines():
+            with suppress(WearableError):
+                values |= _values(path, line)
+    return values
 
 
 def _parse(path: Path, text: str) -> dict[str, _Line]:
@@ -199,6 +224,8 @@ def _allowed(kind: msgspec.inspect.Type) -> str:
             return f"a number from {low} to {high}"
         case msgspec.inspect.LiteralType(values=choices):
             return "one of " + ", ".join(map(str, choices))
+        case msgspec.inspect.UnionType(types=(msgspec.inspect.Metadata() as form, *_)):
+            return "like " + " or ".join((form.extra_json_schema or {})["examples"])
     return "text"
 
 

@@ -19,6 +19,7 @@ from wearable.records import Frame
 # Only formats that hold their own frames. FFmpeg's others follow playlists to further files and
 # addresses, or make a video of a photo or of plain text.
 _FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,dv,nut,ivf,mjpeg,h264,hevc,m4v,yuv4mpegpipe"
+_DECODING = {"max_pixels": str(limits.VIDEO_PIXELS)}
 _REORDERING = 0.5  # seconds by which a frame may be decoded before it is shown
 
 
@@ -42,7 +43,7 @@ class Video:
             self._container.close()
             raise
         self._decoder = self._stream.codec_context
-        self._decoder.options = {"max_pixels": str(limits.VIDEO_PIXELS)}
+        self._decoder.options = dict(_DECODING)
         self._decoder.thread_count = 1  # more threads take more CPU time in all
         self._independent = self._decoder.codec.intra_only
         self._timeline = Timeline(1 / self.rate)
@@ -73,7 +74,8 @@ class Video:
             else:
                 yield from self._decoded_frames(packet)
         if not self._display:
-            raise WearableError(f"{self.path}: no frame of this video can be decoded")
+            most = limits.VIDEO_PIXELS // 10**6
+            raise WearableError(f"{self.path}: its frames are damaged, or over {most} megapixels")
         if self._damaged:
             raise WearableError(f"{self.path}: damaged; frames left out: {self._damaged}")
 
@@ -89,8 +91,9 @@ class Video:
 
     def _claimed_duration(self) -> float | None:
         index = self._stream.index_entries
-        if self._format == "avi" and len(index) > 1 and index[-1].pos > self._bytes / 2:
-            return (index[-1].timestamp + 1) * self._tick  # the header's count is often wrong
+        if self._format == "avi":  # whose header's count is often wrong, so go by a whole index
+            whole = len(index) > 0 and index[-1].pos + index[-1].size > self._bytes / 2
+            return (index[-1].timestamp + 1) * self._tick if whole else None
         if self._stream.duration:
             return self._stream.duration * self._tick
         return (self._container.duration or 0) / av.time_base or None
@@ -205,6 +208,7 @@ def _open(path: Path | str) -> av.container.InputContainer:
         return av.open(
             f"file:{path}",  # so that a colon in the name is no protocol
             container_options={"format_whitelist": _FORMATS, "protocol_whitelist": "file"},
+            options=_DECODING,  # opening decodes a frame or two
             metadata_errors="ignore",
         )
     except PermissionError as error:

@@ -22,3 +22,4 @@ def erase_everything(home: Home) -> None:
     with Store(home.store) as store:
         store.replace([])
     settings.reset(home)
+    settings.reset(Home(home.root / "last-good"))  # the service's spare copy

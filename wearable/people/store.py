@@ -187,6 +187,7 @@ class Store:
         spoken: str | EllipsisType | None = ...,
         announce: bool | EllipsisType = ...,
         clip: bytes | EllipsisType | None = ...,
+        withdrawn: int | EllipsisType = ...,
     ) -> Person:
         """Change what is given. None clears the spoken form or the clip."""
         with self._change() as db:
@@ -196,6 +197,8 @@ class Store:
                 db.execute("UPDATE people SET spoken = ? WHERE id = ?", (spoken, id))
             if announce is not ...:
                 db.execute("UPDATE people SET announce = ? WHERE id = ?", (announce, id))
+            if withdrawn is not ...:
+                db.execute("UPDATE people SET withdrawn = ? WHERE id = ?", (withdrawn, id))
             if clip is not ...:
                 entries.set_clip(db, id, clip)
             return self.person(id)

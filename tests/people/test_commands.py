@@ -1,0 +1,66 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def test_list_gives_names_and_counts_in_order(store, samples, wearable):
+    store.add("zoë", samples(3))
+    store.add("Anna", samples(1))
+    lines = map(json.loads, wearable("people", "list", "--json").stdout.splitlines())
+    assert [(line["name"], line["samples"]) for line in lines] == [("Anna", 1), ("zoë", 3)]
+
+
+def test_an_empty_list_prints_no_json(wearable):
+    result = wearable("people", "list", "--json")
+    assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_list_imports_nothing_heavy(store, samples):
+    store.add("Anna", samples())
+    command = [sys.executable, "-X", "importtime", "-m", "wearable", "people", "list"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "sqlite3" in result.stderr
+    assert not any(heavy in result.stderr for heavy in ("numpy", "yaml", "cryptography"))
+
+
+@pytest.mark.parametrize("name", ["-Ahmed", "--force", "<b>O'Neil</b>", "../../x", "%s {0}"])
+@pytest.mark.parametrize("separator", [[], ["--"]])
+def test_odd_names_stay_text(store, samples, wearable, name, separator):
+    store.add("Anna", samples())
+    assert wearable("people", "rename", *separator, "anna", name).exit_code == 0
+    assert wearable("people", "list").stdout == f"{name}  (2 samples)\n"
+    assert wearable("people", "remove", *separator, name).exit_code == 0
+    assert store.people() == store.removed() == []
+
+
+def test_a_rename_drops_what_would_say_the_old_name(store, samples, wearable):
+    store.add("Siobhan", samples(), b"clip")
+    wearable("people", "set", "Siobhan", "--spoken", "Shivawn", "--never-announce")
+    assert store.named("Siobhan")[2:5] == ("Shivawn", False, True)
+    assert "recorded name" in wearable("people", "rename", "Siobhan", "Beth").stderr
+    assert store.named("Beth")[2:5] == (None, False, True)
+    wearable("people", "rename", "Beth", "Cleo", "--forget-recording")
+    assert not store.named("Cleo").has_clip
+
+
+def test_a_mistyped_name_removes_nobody_and_gets_a_suggestion(store, samples, wearable):
+    everyone = [store.add(name, samples()) for name in ("Annabelle", "Ben")]
+    result = wearable("people", "remove", "Ben", "Anabelle")
+    assert result.exit_code == 1 and "did you mean 'Annabelle'" in result.stderr
+    assert store.people() == everyone
+
+
+def test_remove_also_erases_an_earlier_enrolment_awaiting_undo(store, samples, wearable, on_disk):
+    store.remove(store.add("Annabelle", samples()).id)
+    store.add("Annabelle", samples())
+    wearable("people", "remove", "Annabelle")
+    assert b"Annabelle" not in on_disk()
+
+
+def test_merge_and_erase(store, samples, wearable):
+    store.add("Anna", samples()), store.add("Ann", samples())
+    assert wearable("people", "merge", "Anna", "Ann").stdout == "Anna  (4 samples)\n"
+    assert wearable("erase").exit_code == 1 and store.people()
+    assert wearable("erase", "--yes").exit_code == 0 and not store.people()
