@@ -23,6 +23,7 @@ class BuiltinRecognizer:
 
     def __init__(self, features: str = "appearance", folder: Path | None = None) -> None:
         """`features` may also be paper 0's "distances" or "ratios", which are for study."""
+        self.features = features
         self._folder = folder or shipped("models")
         self._geometry = None if features == "appearance" else GEOMETRY[features]
         self.detector = Detector(trained.load(self._folder / "detector.npz"))
