@@ -1,0 +1,1 @@
+"""Timing whole commands against their peers, with the names checked."""

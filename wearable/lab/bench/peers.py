@@ -1,0 +1,136 @@
+"""The plain loops that the product is timed against, each run as a program of its own.
+
+    python -m wearable.lab.bench.peers PEER MODELS GALLERY enrol|replay|identify PATH...
+
+Each decodes every frame, finds faces at half size and describes every face, on one thread.
+"""
+
+import importlib.util
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from wearable.records import Array, Picture
+
+
+class Peer(NamedTuple):
+    # For a picture searched at 1/shrink size: each face's vector, after its centre's x and y.
+    faces: Callable[[Picture, int], list[tuple[float, float, Array]]]
+    farthest: float  # the largest Euclidean distance at which two faces are one person
+
+
+def zoo(models: Path) -> Peer:
+    from wearable.lab.zoo import THRESHOLD, Zoo
+
+    nets = Zoo(models)
+
+    def faces(picture: Picture, shrink: int) -> list[tuple[float, float, Array]]:
+        return [(f[8], f[9], nets.describe(picture, f)) for f in nets.detect(picture, shrink)]
+
+    return Peer(faces, (2 - 2 * THRESHOLD) ** 0.5)
+
+
+def plain(_models: Path) -> Peer:
+    """The built-in stages with nothing saved: no following, and no skipping."""
+    from wearable.vision.builtin import BuiltinRecognizer
+
+    stages = BuiltinRecognizer()
+
+    def faces(picture: Picture, shrink: int) -> list[tuple[float, float, Array]]:
+        boxes = stages.find(_smaller(picture, shrink))
+        fitted = filter(None, (stages.fit(picture, box.scaled(shrink)) for box in boxes))
+        return [(*face.box.centre, stages.describe(picture, face)) for face in fitted]
+
+    return Peer(faces, (2 - 2 * (stages.calibration.threshold + stages.calibration.floor)) ** 0.5)
+
+
+def dlib(_models: Path) -> Peer:
+    """The calls that face_recognition 1.3 makes by default, with its models and its tolerance.
+
+    The package itself is not used, because installing it compiles dlib.
+    """
+    import dlib
+
+    package = importlib.util.find_spec("face_recognition_models")  # whose import needs setuptools
+    assert package and package.origin
+    folder = Path(package.origin).with_name("models")
+    detect = dlib.get_frontal_face_detector()
+    fit = dlib.shape_predictor(str(folder / "shape_predictor_5_face_landmarks.dat"))
+    net = dlib.face_recognition_model_v1(str(folder / "dlib_face_recognition_resnet_model_v1.dat"))
+
+    def faces(picture: Picture, shrink: int) -> list[tuple[float, float, Array]]:
+        rgb = cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)
+        boxes = [dlib.scale_rect(box, shrink) for box in detect(_smaller(rgb, shrink), 1)]
+        return [
+            (
+                box.center().x,
+                box.center().y,
+                np.array(net.compute_face_descriptor(rgb, fit(rgb, box), 1)),
+            )
+            for box in boxes
+        ]
+
+    return Peer(faces, 0.6)
+
+
+def _smaller(picture: Picture, shrink: int) -> Picture:
+    return cv2.resize(picture, None, fx=1 / shrink, fy=1 / shrink) if shrink > 1 else picture
+
+
+def enrol(peer: Peer, gallery: str, folder: str) -> None:
+    """Keeps the central face of each photo, and of one frame a second of each video."""
+    names, vectors = [], []
+    for file in sorted(Path(folder).glob("*/*")):
+        for number, (_, picture) in enumerate(_pictures(str(file))):
+            if number % 30 == 0 and (faces := peer.faces(picture, 1)):
+                x, y = picture.shape[1] / 2, picture.shape[0] / 2
+                vectors.append(min(faces, key=lambda f: np.hypot(f[0] - x, f[1] - y))[2])
+                names.append(file.parent.name)
+    np.savez(gallery, names=names, vectors=vectors)
+
+
+def _pictures(file: str) -> Iterator[tuple[float, Picture]]:
+    if cv2.haveImageReader(file):
+        yield 0, cv2.imread(file)
+        return
+    video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    while (picture := video.read()[1]) is not None:
+        yield video.get(cv2.CAP_PROP_POS_MSEC) / 1000, picture
+
+
+def main(name: str, models: str, gallery: str, task: str, *paths: str) -> None:
+    if task == "replay":  # photos are timed by the clock, so there a peer may use every core
+        cv2.setNumThreads(1)
+    peer = {"zoo": zoo, "plain": plain, "dlib": dlib}[name](Path(models))
+    if task == "enrol":
+        enrol(peer, gallery, *paths)
+        return
+    with np.load(gallery) as saved:
+        names, vectors = saved["names"].tolist(), saved["vectors"]
+
+    def who(picture: Picture, shrink: int) -> Iterator[str | None]:
+        for *_, vector in peer.faces(picture, shrink):
+            distances = np.linalg.norm(vectors - vector, axis=1)
+            yield names[distances.argmin()] if distances.min() <= peer.farthest else None
+
+    for file in paths:
+        seen: dict[str, float] = {}
+        for time, picture in _pictures(file):
+            if task == "identify":
+                print(json.dumps({"file": file, "faces": [{"name": n} for n in who(picture, 1)]}))
+                continue
+            for person in filter(None, who(picture, 2)):
+                if time - seen.get(person, -np.inf) > 2:
+                    print(
+                        json.dumps({"file": file, "t": time, "event": "announce", "name": person})
+                    )
+                seen[person] = time
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,105 @@
+"""The rows that time `replay` and the service."""
+
+import importlib.util
+import math
+from collections.abc import Iterator
+
+from wearable.lab.bench import clips
+from wearable.lab.bench.figures import Figure
+from wearable.lab.bench.meter import Cost
+from wearable.lab.bench.truth import Visit, score_videos
+from wearable.lab.bench.workshop import Skipped, Workshop
+from wearable.lab.soak import live
+
+_PEERS = {"learned": ("zoo", "Zoo's loop"), "builtin": ("plain", "the plain loop")}
+_WALKUP = 4  # seconds that one person's walk-up takes, with the gap before it
+
+
+def _against_peer(
+    shop: Workshop,
+    recognizer: str,
+    friends: str,
+    truth: dict[str, list[Visit]],
+    least: float | None,
+) -> tuple[Cost, Figure]:
+    folder = shop.data / friends
+    ours = shop.run(shop.imported(recognizer, folder)[0], "replay", "--json", *truth, cores=1)
+    peer, title = _PEERS[recognizer]
+    theirs = shop.peer(peer, folder, "replay", *truth)
+    detail = (
+        f"{ours.cpu:.2f} CPU s and {ours.megabytes:.0f} MB, "
+        f"against {theirs.cpu:.1f} CPU s ({score_videos(theirs.lines, truth)})"
+    )
+    score = score_videos(ours.lines, truth)
+    ratio = theirs.cpu / ours.cpu
+    return ours, Figure(f"CPU against {title}", ratio, "times less", least, None, detail, score)
+
+
+def clip(name: str, shop: Workshop, recognizer: str) -> Iterator[Figure]:
+    path, seconds, visits = shop.clip(name)
+    least = {"learned": 20, "builtin": 10}[recognizer] if name == "walkups" else None
+    ours, figure = _against_peer(shop, recognizer, "scenes/enroll", {str(path): visits}, least)
+    yield figure
+    yield Figure(f"One core, over {seconds:g} s", 100 * ours.cpu / seconds, "%", most=100)
+    if name == "crowd" and figure.score:
+        delay = figure.score.delays.get(clips.NEAREST, math.inf)
+        yield Figure("The nearest friend named", delay, "s", most=1)
+
+
+def takes(shop: Workshop, recognizer: str) -> Iterator[Figure]:
+    """Real video, most of it short and H.264, so start-up and decoding weigh heavily."""
+    files = shop.some(sorted(shop.data.glob("video/probe/*/*")))
+    truth = {str(file): [Visit(file.parent.name, 0, math.inf)] for file in files}
+    yield _against_peer(shop, recognizer, "video/enroll", truth, None)[1]
+
+
+def dlib(shop: Workshop, recognizer: str) -> Iterator[Figure]:
+    """dlib would take half an hour over the walk-ups, so one walk-up is timed and multiplied."""
+    if not all(map(importlib.util.find_spec, ["dlib", "face_recognition_models"])):
+        raise Skipped("dlib is not installed; it is in the `peers` extra")
+    whole, part, instant = (
+        shop.clip("walkups"),
+        shop.clip("walkups", _WALKUP),
+        shop.clip("empty", 1 / 30),
+    )
+    ours = shop.run(shop.friends(recognizer), "replay", "--json", whole.path, cores=1)
+    start, theirs = (
+        shop.peer("dlib", shop.data / "scenes/enroll", "replay", c.path) for c in (instant, part)
+    )
+    estimate = start.cpu + (theirs.cpu - start.cpu) * whole.seconds / _WALKUP
+    detail = (
+        f"{ours.cpu:.2f} CPU s, against {estimate:.0f} estimated from the first {_WALKUP} s "
+        f"({score_videos(theirs.lines, {str(part.path): part.visits})})"
+    )
+    score = score_videos(ours.lines, {str(whole.path): whole.visits})
+    yield Figure("CPU against dlib", estimate / ours.cpu, "times less", detail=detail, score=score)
+
+
+def service(shop: Workshop, recognizer: str) -> Iterator[Figure]:
+    idle = live.idle(shop.friends(recognizer), shop.clip("empty").path, max(30 * shop.share, 5))
+    detail = f"{idle.wake_ups:.1f} wake-ups a second, {idle.megabytes:.0f} MB"
+    yield Figure("One core, in an empty room", 100 * idle.core, "%", most=2, detail=detail)
+
+
+def scale(shop: Workshop, recognizer: str) -> Iterator[Figure]:
+    """A clip of one frame gives the start-up, which the cost of a frame leaves out."""
+    (path, seconds, visits), instant = shop.clip("walkups"), shop.clip("empty", 1 / 30)
+    costs = []
+    for people in 200, 2000:
+        home = shop.crowded(recognizer, people)
+        start, whole = (
+            shop.run(home, "replay", "--json", p, cores=1) for p in (instant.path, path)
+        )
+        frame = (whole.cpu - start.cpu) / (30 * seconds)
+        costs.append((frame, start.cpu, whole.megabytes))
+        yield Figure(
+            f"Peak memory, {people:,} people",
+            whole.megabytes,
+            "MB",
+            most=250 if people == 200 else None,
+            detail=f"{1000 * frame:.2f} CPU ms a frame, {start.cpu:.2f} CPU s to start",
+            score=score_videos(whole.lines, {str(path): visits}),
+        )
+    limits = {"CPU a frame": 1.2, "Start-up": 10, "Peak memory": 10}
+    for (measure, most), few, many in zip(limits.items(), *costs, strict=True):
+        yield Figure(f"{measure}, 2,000 people against 200", many / few, "times", most=most)
