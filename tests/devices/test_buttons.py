@@ -13,7 +13,7 @@ import gpiod
 import pytest
 from gpiod.line import Direction, Value
 
-from tests.devices.mock_bluez import ADAPTER, Gadget, MockBluez
+from tests.devices.mock_bluez import Gadget, MockBluez
 from tests.devices.rig import in_a_loop, until
 from wearable.devices import gpio, keys, pwm, tag
 from wearable.devices.fakes import ADDRESS, FakeButton, FakeBuzzer
@@ -156,7 +156,6 @@ def any_button(request, monkeypatch):
                 node.unplug,
             )
         mock = await MockBluez("hci1").start()
-        mock.change(mock.adapter, ADAPTER, Powered=True)
         gadget = Gadget(mock, ADDRESS, paired=False, pairing_mode=True, uuids=[])
         return (
             tag.TagButton(ADDRESS, "hci1"),
@@ -181,6 +180,20 @@ async def test_a_button_reports_both_edges_and_then_its_loss(any_button):
         await task
     with pytest.raises(DeviceError, match=button.name):
         await button.watch(pytest.fail, pytest.fail)
+
+
+@in_a_loop
+async def test_a_tag_is_lost_when_bluetoothd_is_killed_and_found_when_it_is_back(private_bus):
+    button = tag.TagButton(ADDRESS, "hci0")
+    for _ in range(2):
+        mock = await MockBluez().start()
+        gadget = Gadget(mock, ADDRESS, paired=False, pairing_mode=True, uuids=[])
+        task, presses = await watching(button)
+        gadget.notify()
+        await until(presses.__len__)
+        mock.bus.disconnect()
+        with pytest.raises(DeviceError, match="disconnected"):
+            await task
 
 
 @in_a_loop

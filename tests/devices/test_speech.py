@@ -5,8 +5,8 @@ import pytest
 
 from tests.devices.rig import in_a_loop
 from wearable.devices import fakes, sound, speech
-from wearable.devices.hardware import ThreadedSpeech
 from wearable.devices.parts import DeviceError
+from wearable.devices.threaded_speech import ThreadedSpeech
 from wearable.errors import WearableError
 from wearable.settings import Settings
 from wearable.signals import Name, Problem

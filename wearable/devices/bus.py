@@ -53,6 +53,15 @@ class Peer:
         match = f"type='signal',{rule}"
         await daemon.call("/org/freedesktop/DBus", f"{daemon.name}.AddMatch", "s", match)
 
+    async def gone(self) -> None:
+        """Return when the program leaves the bus. One that is killed sends no other signal."""
+        left = asyncio.Event()
+        self.bus.add_message_handler(
+            lambda m: left.set() if m.member == "NameOwnerChanged" else None
+        )
+        await self.subscribe(f"member='NameOwnerChanged',arg0='{self.name}'")
+        await left.wait()
+
 
 @contextlib.asynccontextmanager
 async def peer(name: str, remedy: str) -> AsyncIterator[Peer]:

@@ -99,6 +99,7 @@ class V4l2Camera:
         # The count bounds this for a driver whose timestamps are not on the monotonic clock.
         for _ in range(self._buffers + 1):
             if not capture.grab():
+                time.sleep(0.2)  # an unplugged camera fails a moment before its node goes
                 raise self._lost()
             if 0 <= time.monotonic() - capture.get(cv2.CAP_PROP_POS_MSEC) / 1000 < _FRESH:
                 break

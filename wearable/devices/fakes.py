@@ -28,7 +28,7 @@ from wearable.devices.parts import (
 )
 from wearable.devices.speech import RENDER_LIMIT, Part
 from wearable.media.frames import PictureFrame
-from wearable.records import Array, Frame
+from wearable.records import Array, Frame, Picture
 from wearable.settings import Settings
 from wearable.signals import Name, Press, Problem
 
@@ -43,6 +43,18 @@ class Heard(NamedTuple):
     text: str = ""
 
 
+class _Retimed(NamedTuple):
+    time: float
+    frame: Frame
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.frame.size
+
+    def picture(self, shrink: int = 1) -> Picture | None:
+        return self.frame.picture(shrink)
+
+
 def _unheard(heard: Heard) -> None:
     """Nobody is listening."""
 
@@ -53,7 +65,7 @@ def empty_room(time: float) -> Frame:
 
 @dataclass
 class FakeCamera:
-    view: Callable[[float], Frame] = empty_room  # the frame at a time
+    view: Callable[[float], Frame] = empty_room  # what it sees at a time
     plugged: bool = True
     busy: bool = False
     hung: bool = False
@@ -77,7 +89,7 @@ class FakeCamera:
             raise DeviceError("fake camera: no pictures arrive", _REMEDY, Problem.STALLED)
         if not (self.frozen and self._last):
             self._last = Shot(self.view(now()), self._last.mark + 1 if self._last else 0)
-        return self._last
+        return Shot(_Retimed(now(), self._last.frame), self._last.mark)
 
     async def close(self) -> None:
         self.is_open = False

@@ -1,36 +1,16 @@
 """The real drivers. A button's or buzzer's library is imported only if the settings name one."""
 
-import asyncio
 from pathlib import Path
 
 from wearable.devices.alsa import AlsaMicrophone, AlsaOutput
 from wearable.devices.bluez import BluezRadio
 from wearable.devices.board import SysfsBoard
 from wearable.devices.camera import V4l2Camera
-from wearable.devices.parts import Button, Buzzer, DeviceError
+from wearable.devices.parts import Button, Buzzer
 from wearable.devices.pwm import PwmBuzzer
-from wearable.devices.speech import NoSuchVoice, Part, Voice
 from wearable.devices.systemd import Systemd
-from wearable.errors import WearableError
-from wearable.records import Array
+from wearable.devices.threaded_speech import ThreadedSpeech
 from wearable.settings import Settings
-from wearable.signals import Problem
-
-
-class ThreadedSpeech:
-    """`Voice` off the event loop, so that recognition goes on while the engine hangs."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._voice = Voice(settings)
-        self.forget, self.close = self._voice.forget, self._voice.close
-
-    async def render(self, parts: tuple[Part, ...], clips: dict[int, bytes]) -> Array:
-        try:
-            return await asyncio.to_thread(self._voice.render, parts, clips.get)
-        except NoSuchVoice as error:
-            raise DeviceError(str(error), "correct `voice`", Problem.DAMAGED) from error
-        except WearableError as error:
-            raise DeviceError(str(error), "install espeak-ng", Problem.STALLED) from error
 
 
 class RealHardware:

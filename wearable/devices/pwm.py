@@ -1,5 +1,6 @@
 """A passive buzzer on channel 0 of a PWM chip, through sysfs."""
 
+import time
 from pathlib import Path
 
 from wearable.devices.parts import DeviceError
@@ -27,12 +28,13 @@ class PwmBuzzer:
             ) from error
 
     def close(self) -> None:
-        """The channel stays exported, because udev takes a moment to grant a new one."""
+        """The channel stays exported, so that only the first use after a boot waits."""
 
     def _channel(self) -> Path:
         for chip in CHIPS.glob("pwmchip*"):
             if self._chip in (chip.name, (chip / "device").resolve().name):
                 if not (chip / "pwm0").exists():
                     (chip / "export").write_text("0")
+                    time.sleep(0.3)  # for udev to grant the new channel to our group
                 return chip / "pwm0"
         raise DeviceError(f"{self._chip}: no such PWM chip", _REMEDY)

@@ -2,23 +2,10 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from wearable.errors import WearableError
 from wearable.media.videos import read_video
-from wearable.records import Frame, Picture
-
-
-class Retimed(NamedTuple):
-    time: float
-    frame: Frame
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.frame.size
-
-    def picture(self, shrink: int = 1) -> Picture | None:
-        return self.frame.picture(shrink)
+from wearable.records import Frame
 
 
 class VideoView:
@@ -40,7 +27,7 @@ class VideoView:
                 self._video.__exit__()
                 self._start = time
                 self._rewind()
-        return Retimed(time, self._frame)
+        return self._frame
 
     def _rewind(self) -> None:
         self._video = read_video(self._path)

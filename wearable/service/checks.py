@@ -12,6 +12,7 @@ from wearable.devices.parts import Button, DeviceError, Hardware, now
 from wearable.devices.waiting import race
 from wearable.errors import WearableError
 from wearable.home import Home
+from wearable.media.frames import JpegFrame
 from wearable.people.store import Store
 from wearable.recognition.gallery import Gallery
 from wearable.service import main, trials
@@ -90,6 +91,7 @@ class _Software:
 
     def people(self) -> str:
         with Store(self._home.store) as store:
+            store.check()
             aside = "".join(f"; a damaged store is kept as {path}" for path in store.set_aside())
             return f"{len(store.people())} enrolled{aside}"
 
@@ -150,7 +152,7 @@ class _Devices:
             await seen.wait()
             assert eyes.latest
             width, height = eyes.latest.size
-            kind = "MJPG" if hasattr(eyes.latest, "jpeg") else "uncompressed, which sees less far"
+            kind = "MJPG" if isinstance(eyes.latest, JpegFrame) else "not MJPG, so it sees less far"
             return f"{width} × {height}, {kind}; first picture after {now() - start:.1f} s"
 
         return await race(describe(), eyes.use(camera))

@@ -70,7 +70,7 @@ class Headset:
 
     async def run(self) -> NoReturn:
         self.started = now()
-        self.settings = Settings(**self._preferences.changes())  # type: ignore[arg-type]
+        self.settings = self._preferences.first()
         async with asyncio.TaskGroup() as group:
             self._jobs = Jobs(group)
             self.body = Body(

@@ -27,9 +27,6 @@ class Health:
     def report(self, device: Device, problem: Problem, detail: str, source: str = "") -> None:
         known = (device, source) in self._faults
         before = self.problem(device)
-        # A camera on its way back may be missing, then busy, then stalled: that is one fault.
-        if known and device == Device.CAMERA:
-            problem = before or problem
         self._faults[device, source] = problem, detail
         if not known or self.problem(device) != before:
             log.warning("fault %s %s: %s", device, problem, detail)
@@ -71,9 +68,13 @@ class Health:
         self, device: Device, attempt: Callable[[], Awaitable[None]], source: str = ""
     ) -> NoReturn:
         """Run `attempt` for ever. It clears the fault itself, once the device is seen to work."""
+        previous = None
         while True:
             try:
                 await attempt()
             except DeviceError as error:
-                self.report(device, error.problem, str(error), source)
+                # A camera on its way back may seem busy for a moment, which is no news.
+                if (device, source) not in self._faults or error.problem == previous:
+                    self.report(device, error.problem, str(error), source)
+                previous = error.problem
                 await asyncio.sleep(RETRY)

@@ -3,16 +3,22 @@
 import logging
 import os
 import traceback
-from typing import Any
 
 log = logging.getLogger("wearable")
 log.addHandler(logging.NullHandler())  # `doctor` uses the same parts, and has its own report
 
 
-class _Nameless(logging.Formatter):
-    def formatException(self, ei: Any) -> str:
-        # An unexpected exception may quote its data, so only its type and place are kept.
-        return "".join(traceback.format_tb(ei[2])) + ei[0].__name__
+def nameless(record: logging.LogRecord) -> bool:
+    """An unexpected exception may quote its data, so keep only its type and place.
+
+    A formatter would not do: the journal's handler also sends the record's own fields.
+    """
+    kind, _, trace = record.exc_info or (None, None, None)
+    if kind:
+        heading = record.getMessage().partition("\n")[0]
+        record.msg = f"{heading}\n{''.join(traceback.format_tb(trace))}{kind.__name__}"
+        record.args = record.exc_info = record.exc_text = None
+    return True
 
 
 def start() -> None:
@@ -22,6 +28,6 @@ def start() -> None:
         from systemd.journal import JournalHandler
 
         handler = JournalHandler(SYSLOG_IDENTIFIER="wearable")
-    handler.setFormatter(_Nameless())
+    handler.addFilter(nameless)
     logging.getLogger().addHandler(handler)
     log.setLevel(logging.INFO)

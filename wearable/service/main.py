@@ -2,20 +2,16 @@
 
 import asyncio
 import signal
-from contextlib import closing, suppress
 
 from wearable.control import runtime_folder, socket_path
 from wearable.devices.parts import DeviceError, Hardware
 from wearable.devices.waiting import race
 from wearable.errors import WearableError
 from wearable.home import Home
-from wearable.service.buzzing import sound_pattern
 from wearable.service.commands import Commands
 from wearable.service.headset import Headset
 from wearable.service.journal import log
 from wearable.service.server import serving
-
-LAST_BUZZ = (1.5,)  # longer than any other, for a service that is about to die
 
 
 def real_hardware(home: Home) -> Hardware:
@@ -40,10 +36,6 @@ async def serve(home: Home, hardware: Hardware) -> None:
             error = failures.exceptions[0]
             while isinstance(error, ExceptionGroup):
                 error = error.exceptions[0]
-            # systemd starts the service again, but a fault that recurs must not pass for quiet.
-            if buzzer := hardware.buzzer(headset.settings):
-                with closing(buzzer), suppress(DeviceError):
-                    await sound_pattern(buzzer, LAST_BUZZ)
             if isinstance(error, WearableError):
                 raise error from None
             log.error("crashed", exc_info=error)

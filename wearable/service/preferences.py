@@ -21,13 +21,18 @@ class Preferences:
         self._spare = Home(home.root / "last-good")
         self._seen: dict[str, object] = {}
 
+    def first(self) -> Settings:
+        loaded = self._load()
+        self._seen = asdict(loaded)
+        return loaded
+
     def changes(self) -> dict[str, object]:
-        """What has changed in the file since the last call; at first, everything.
+        """What has changed in the file since it was last read.
 
         So a choice that a read-only disk could not keep still holds until the next start.
         """
         before, self._seen = self._seen, asdict(self._load())
-        return {k: v for k, v in self._seen.items() if k not in before or before[k] != v}
+        return {k: v for k, v in self._seen.items() if before[k] != v}
 
     def keep(self, change: Change) -> None:
         """Raises WearableError if the disk will not take it."""
@@ -36,15 +41,15 @@ class Preferences:
 
     def _load(self) -> Settings:
         self.complaint, self._broken = None, False
+        spare = self._last_good()
         try:
             loaded = settings.load(self._home)
         except WearableError as error:
             self.complaint, self._broken = str(error), True
-            loaded = self._last_good()
-        else:
-            if loaded != self._last_good():
-                with suppress(WearableError):
-                    settings.change(self._spare, **asdict(loaded))
+            loaded = spare or settings.salvage(self._home, Settings())
+        if loaded != spare:
+            with suppress(WearableError):
+                settings.change(self._spare, **asdict(loaded))
         try:
             prompts.load(loaded.prompts)
         except WearableError as error:
@@ -52,7 +57,7 @@ class Preferences:
             return replace(loaded, prompts=None)
         return loaded
 
-    def _last_good(self) -> Settings:
-        with suppress(WearableError):
-            return settings.load(self._spare)
-        return Settings()
+    def _last_good(self) -> Settings | None:
+        with suppress(WearableError, OSError):
+            return settings.load(self._spare) if self._spare.settings.exists() else None
+        return None

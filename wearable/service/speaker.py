@@ -51,7 +51,7 @@ class Speaker:
             lead_in = self.settings.lead_in if asleep else 0
             awake_at = now() + lead_in
             try:
-                await self._output.play(self._pcm, np.concatenate([_hum(lead_in), samples]))
+                await self._send(self._pcm, np.concatenate([_hum(lead_in), samples]))
             except DeviceError as error:
                 self._lost(error)  # at once, so that the buzz gives the right reason
                 self._failures.put_nowait(error)
@@ -86,7 +86,8 @@ class Speaker:
         self.tried.set()
 
     async def _use(self, pcm: str, dozes: bool) -> NoReturn:
-        await self._prove(pcm)
+        async with self._turn:
+            await self._send(pcm, _hum(0.2))  # a link can be up while no sound passes
         self._failures = asyncio.Queue()
         self._pcm, self._dozes, self._sounded = pcm, dozes, -math.inf
         self._health.clear(Device.SPEAKER)
@@ -99,14 +100,15 @@ class Speaker:
             self._pcm = self.battery = None
             self.works.clear()
 
-    async def _prove(self, pcm: str) -> None:
-        """A link can be up while no sound passes. BlueALSA's PCM also comes a moment after it."""
-        async with self._turn:
-            try:
-                await self._output.play(pcm, _hum(0.2))
-            except DeviceError:
-                await asyncio.sleep(0.5)
-                await self._output.play(pcm, _hum(0.2))
+    async def _send(self, pcm: str, samples: Array) -> None:
+        """BlueALSA offers its PCM a moment after the link is up, or after its last client left."""
+        try:
+            await self._output.play(pcm, samples)
+        except DeviceError as error:
+            if error.problem is Problem.STALLED:
+                raise
+            await asyncio.sleep(0.3)
+            await self._output.play(pcm, samples)
 
     async def _keep_awake(self, pcm: str) -> NoReturn:
         hummed = now()
@@ -117,7 +119,7 @@ class Speaker:
                 if self._dozes and not self._turn.locked():
                     self._wanted.clear()
                     async with self._turn:  # a name cuts the hum short
-                        await race(self._output.play(pcm, _hum(2)), self._wanted.wait())
+                        await race(self._send(pcm, _hum(2)), self._wanted.wait())
 
     async def _follow(self, link: Link) -> NoReturn:
         while True:

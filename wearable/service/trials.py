@@ -9,16 +9,17 @@ from wearable.devices.parts import Button, DeviceError, Hardware
 from wearable.devices.waiting import race
 from wearable.errors import WearableError
 from wearable.home import Home
-from wearable.policy import buzzes
 from wearable.records import Array
 from wearable.service import main
 from wearable.service.buzzing import sound_pattern
 from wearable.service.commands import listed
 from wearable.service.health import RETRY, Health
 from wearable.service.pairing import SCAN
+from wearable.service.preferences import Preferences
 from wearable.service.speaker import Speaker
 from wearable.settings import Settings
 
+LONG_BUZZ = (1.5,)  # unlike any other pattern, since the unit also sounds it after a crash
 NO_BUTTON = "no button works without the speaker", "set `gpio_button`, `key_button` or `tag_button`"
 NO_BUZZER = (
     "none is set, so a dead speaker will pass for an empty room",
@@ -40,16 +41,16 @@ def pair(home: Home, address: str) -> None:
         settings.change(home, speaker=address.upper(), earphone=None)
 
 
-def _take_over(home: Home) -> tuple[Hardware, Settings]:
+def _take_over(home: Home) -> Hardware:
     with suppress(control.NotRunning):
         control.ask(home, "status")
         raise WearableError("the service holds the devices; `systemctl stop wearable` frees them")
-    return main.real_hardware(home), settings.load(home)
+    return main.real_hardware(home)
 
 
 async def await_press(home: Home, seconds: float) -> str:
     """The name of the button that was pressed."""
-    hardware, chosen = _take_over(home)
+    hardware, chosen = _take_over(home), settings.load(home)
     pressed: asyncio.Queue[str] = asyncio.Queue()
     failures: dict[str, str] = {}
 
@@ -72,15 +73,15 @@ async def await_press(home: Home, seconds: float) -> str:
 
 
 async def buzz(home: Home) -> None:
-    hardware, chosen = _take_over(home)
+    hardware, chosen = _take_over(home), Preferences(home).first()
     if (buzzer := hardware.buzzer(chosen)) is None:
         raise DeviceError(f"buzzer: {NO_BUZZER[0]}", NO_BUZZER[1])
     with closing(buzzer):
-        await sound_pattern(buzzer, buzzes.buzz(buzzes.CONFIRM).pattern)
+        await sound_pattern(buzzer, LONG_BUZZ)
 
 
 async def say(home: Home, text: str) -> None:
-    hardware, chosen = _take_over(home)
+    hardware, chosen = _take_over(home), settings.load(home)
     with closing(hardware.speech(chosen)) as speech:
         await play(hardware, chosen, await speech.render((text,), {}))
 

@@ -1,0 +1,203 @@
+import asyncio
+import base64
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.conftest import ROOT
+from tests.devices.rig import in_a_loop
+from tests.service.rig import ask, choose, simulated, worn
+from wearable import control, settings
+from wearable.demo.film import Film, Visit
+from wearable.devices.fakes import FakeSpeaker
+from wearable.errors import WearableError
+from wearable.home import Home
+from wearable.lab.soak.day import Day
+from wearable.lab.soak.wearer import prepare
+from wearable.service import journal, main, server
+from wearable.service.commands import Command, Commands
+from wearable.signals import Device
+from wearable.vision.choose import open_recognizer
+
+
+def tell(wearer, command, **arguments):
+    return Commands(wearer.headset).answer(Command(command, **arguments))
+
+
+@worn
+async def test_a_preview_is_announced_and_is_refused_while_paused(wearer, home):
+    jpeg = base64.b64decode((await tell(wearer, "preview"))["jpeg"])
+    assert cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).shape == (360, 640, 3)
+    assert await wearer.hears("watching the camera")
+    settings.change(home, paused=True)
+    await tell(wearer, "reload")
+    for command in "preview", "enroll":
+        with pytest.raises(WearableError, match="paused"):
+            await tell(wearer, command)
+
+
+@worn
+async def test_the_page_can_have_a_name_said_and_start_an_enrolment(wearer):
+    await tell(wearer, "say", person=1)
+    assert await wearer.hears("Anna")
+    for person in None, 99:
+        with pytest.raises(WearableError, match="not enrolled"):
+            await tell(wearer, "say", person=person)
+    await tell(wearer, "enroll")
+    assert await wearer.hears("Adding")
+
+
+@worn
+async def test_one_press_admits_one_phone_and_no_press_admits_none(wearer):
+    commands = Commands(wearer.headset)
+    waiting = asyncio.create_task(commands.answer(Command("admit")))
+    assert await wearer.hears("new phone")
+    with pytest.raises(WearableError, match="another phone"):
+        await commands.answer(Command("admit"))
+    await wearer.press()
+    assert await waiting == {"admitted": True}
+    assert await commands.answer(Command("admit")) == {"admitted": False}
+
+
+@worn
+async def test_the_page_can_pair_a_speaker(wearer, home):
+    new = FakeSpeaker("F0:0D:00:00:00:02", paired=False, pairing_mode=True)
+    wearer.hardware.bluetooth.speakers[new.address] = new
+    first = (await tell(wearer, "speakers"))["speakers"][0]
+    assert first == {"address": new.address, "name": "Fake", "paired": False}
+    await tell(wearer, "pair", address=new.address)
+    await asyncio.sleep(3)
+    speaker = (await tell(wearer, "status"))["speaker"]
+    assert speaker == {"device": new.address, "connected": True, "battery": None}
+    assert settings.load(home).speaker == new.address
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+@worn
+async def test_the_menu_opens_the_page_and_switches_off_or_says_that_it_cannot(wearer, allowed):
+    system = wearer.hardware.system
+    system.allowed = allowed
+    await choose(wearer, "page?")
+    assert await wearer.hears("page is open" if allowed else "could not open")
+    await choose(wearer, "Switch off")
+    assert await wearer.hears("Press again")
+    await ask(wearer, "Goodbye")
+    assert bool(await wearer.hears("could not switch off", 5, since=0)) != allowed
+    assert (system.page_open, system.off) == (allowed, allowed)
+
+
+@worn
+async def test_a_button_lost_in_mid_press_is_announced_and_is_no_hold(wearer):
+    wearer.hardware.button.edge(True)
+    wearer.hardware.button.plug(False)
+    assert await wearer.hears("button is not connected")
+    wearer.hardware.button.plug(True)
+    assert await wearer.hears("button is back")
+    assert not any("Adding" in heard.text for heard in wearer.heard)
+
+
+@simulated
+async def test_a_crash_frees_the_devices_and_its_log_holds_no_name(
+    wearer, home, caplog, monkeypatch
+):
+    def fail(time):
+        raise KeyError(f"{'An'}na")
+
+    monkeypatch.setattr(caplog.handler, "filters", [journal.nameless])
+    wearer.hardware.webcam.view = fail
+    with pytest.raises(WearableError, match="crashed"):
+        await main.serve(home, wearer.hardware)
+    assert "KeyError" in caplog.text and "Anna" not in str(vars(caplog.records[-1]))
+    assert not wearer.hardware.webcam.is_open and not control.socket_path(home).exists()
+
+
+@simulated
+async def test_nine_minutes_of_faults_leave_no_silence_unexplained(wearer, home):
+    report = await Day(home, seed=1).live(0.15)
+    assert report.failures == []
+    assert report.counts["faults"] and report.counts["visits"]
+
+
+@simulated
+async def test_the_soak_notices_a_headset_that_has_gone_quiet(wearer, home):
+    day = Day(home, seed=1)
+    day._wearer.hardware.output.on_heard = lambda heard: None
+    assert (await day.live(0.002)).failures
+
+
+async def echo(command):
+    return {"command": command.command}
+
+
+@in_a_loop
+async def test_the_socket_is_private_single_and_outlives_bad_requests(tmp_path):
+    home = Home(tmp_path / ("long" * 40))
+    path = control.socket_path(home)
+    with pytest.raises(control.NotRunning):
+        control.ask(home, "status")
+    home.root.mkdir()
+    with socket.socket(socket.AF_UNIX) as killed, control.address_of(path) as address:
+        killed.bind(address)
+    with pytest.raises(control.NotRunning):
+        control.ask(home, "status")
+    async with server.serving(path, echo):
+        assert path.stat().st_mode & 0o777 == 0o600
+        with pytest.raises(WearableError, match="already running"):
+            await server.serving(path, echo).__aenter__()
+        for arguments in {"person": "one"}, {"colour": 1}, {"address": "x" * 10_000}:
+            with pytest.raises(WearableError, match="not a command"):
+                await asyncio.to_thread(control.ask, home, "say", **arguments)
+        assert await asyncio.to_thread(control.ask, home, "status") == {"command": "status"}
+
+
+@in_a_loop
+async def test_a_socket_that_cannot_be_made_does_not_stop_the_headset(tmp_path, caplog):
+    (tmp_path / "file").touch()
+    async with server.serving(tmp_path / "file/control.sock", echo):
+        assert "no control socket" in caplog.text
+
+
+def wearable(*arguments, **options):
+    return subprocess.Popen([sys.executable, "-m", "wearable", *arguments], text=True, **options)
+
+
+def test_run_names_a_friend_by_haar_the_aam_and_the_cuda_kernel(home, tmp_path):
+
+    prepare(home, open_recognizer(home, settings.change(home, recognizer="builtin")))
+    settings.change(home, backend="cuda")
+    video = str(tmp_path / "anna.avi")
+    writer = cv2.VideoWriter(video, cv2.VideoWriter.fourcc(*"MJPG"), 30, (1280, 720))
+    for frame in Film([Visit("f_white", -3, 9)], 0.5):
+        writer.write(frame.picture())
+    writer.release()
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests/standin")}
+    with wearable("run", "--fake", video, env=environment, stdout=subprocess.PIPE) as service:
+        deadline = threading.Timer(90, service.kill)
+        deadline.start()
+        try:
+            assert any("Anna" in line for line in service.stdout)
+            status = json.loads(
+                wearable("status", "--json", stdout=subprocess.PIPE).communicate()[0]
+            )
+        finally:
+            service.terminate()
+            deadline.cancel()
+    assert service.returncode == 0
+    assert (status["recognizer"], status["backend"][:4], status["people"]) == ("builtin", "cuda", 2)
+
+
+@simulated
+async def test_cuda_without_a_gpu_still_names(wearer, home, monkeypatch):
+    monkeypatch.setitem(sys.modules, "cupy", None)
+    settings.change(home, backend="cuda")
+    wearer.facing = "f_white"
+    async with wearer.wearing():
+        assert await wearer.hears("Anna")
+        assert not wearer.headset.health.problem(Device.STORE)

@@ -1,0 +1,87 @@
+import asyncio
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from wearable import control, settings
+from wearable.cli import COMMANDS, LazyGroup
+from wearable.devices.fakes import ADDRESS, FakeSpeaker
+from wearable.devices.simulated import simulate
+from wearable.service import main
+from wearable.service.commands import Command, Commands
+
+
+@pytest.fixture
+def run(wearer, monkeypatch):
+    """The command line, on the wearer's fakes and the simulated clock."""
+    monkeypatch.setattr(main, "real_hardware", lambda _: wearer.hardware)
+    monkeypatch.setattr(asyncio, "run", simulate)
+    group = LazyGroup("wearable.cli", COMMANDS, "")
+    return lambda *arguments: CliRunner().invoke(group, arguments, catch_exceptions=False)
+
+
+def failures(result):
+    findings = [json.loads(line) for line in result.stdout.splitlines()]
+    assert all(bool(finding["remedy"]) != finding["ok"] for finding in findings)
+    assert result.exit_code == (not all(finding["ok"] for finding in findings))
+    return {finding["check"] for finding in findings if not finding["ok"]}
+
+
+def test_a_sound_headset_passes_and_says_what_it_uses(run):
+    result = run("doctor")
+    assert result.exit_code == 0 and "FAILED" not in result.stdout
+    assert "learned, because" in result.stdout and "numpy: " in result.stdout
+
+
+def test_each_broken_part_fails_with_a_remedy(run, wearer, home):
+    fake = wearer.hardware
+    fake.webcam.frozen = fake.engine.hung = True
+    fake.button.plugged = fake.piezo.plugged = False
+    fake.mic.samples, fake.board.celsius = None, 90
+    home.settings.write_text("volum: 1")
+    home.store.write_bytes(b"damaged" * 1000)
+    devices = {"camera", "speaker", "button", "buzzer", "speech", "microphone", "board"}
+    assert failures(run("doctor", "--json")) == devices | {"settings", "people"}
+
+
+def test_beside_the_service_it_reports_and_leaves_the_devices_alone(run, wearer, monkeypatch):
+    async def status():
+        wearer.hardware.webcam.plugged = False
+        async with wearer.wearing():
+            return await Commands(wearer.headset).answer(Command("status"))
+
+    answer = simulate(status())
+    monkeypatch.setattr(control, "ask", lambda *_: answer)
+    wearer.hardware.camera = wearer.hardware.radio = pytest.fail
+    assert failures(run("doctor", "--json")) == {"camera"}
+    assert "systemctl stop" in run("doctor", "--buzz").stderr
+    assert "Fault        camera: fake camera: no camera" in run("status").stdout
+
+
+def test_status_without_a_service_is_one_line(run):
+    result = run("status")
+    assert result.exit_code == 1 and "not running" in result.stderr
+
+
+def test_the_installer_can_list_pair_and_hear_a_speaker(run, wearer, home):
+    new = FakeSpeaker("F0:0D:00:00:00:02", paired=False, pairing_mode=True)
+    wearer.hardware.bluetooth.speakers[new.address] = new
+    assert run("doctor", "--pair", "F0:0D:00:00:00:09").exit_code == 1
+    assert settings.load(home).speaker == ADDRESS
+    address = json.loads(run("doctor", "--speakers", "--json").stdout.splitlines()[0])["address"]
+    assert run("doctor", "--pair", address).exit_code == 0
+    assert settings.load(home).speaker == new.address
+    assert run("doctor", "--say", "-Hello").exit_code == 0
+    assert [heard.text for heard in wearer.heard] == ["-Hello"]
+
+
+def test_the_installer_can_try_the_buzzer_and_the_button(run, wearer):
+    assert run("doctor", "--buzz").exit_code == 0
+    assert {heard.kind for heard in wearer.heard} == {"buzz"}
+    assert "no press in 5 s" in run("doctor", "--button", "5").stderr
+    button = wearer.hardware.button
+    watch = button.watch
+    button.watch = lambda _, on_press: watch(lambda: button.edge(True), on_press)
+    button._lost = asyncio.Event()
+    assert run("doctor", "--button", "5").exit_code == 0

@@ -1,0 +1,170 @@
+"""Whatever state the store, the settings and the models are in, the wearer hears of it."""
+
+import asyncio
+import logging
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from tests.service.rig import ask, choose, simulated, worn
+from wearable import settings
+from wearable.demo.film import FACES
+from wearable.devices import sound
+from wearable.errors import WearableError
+from wearable.lab.soak.wearer import Wearer
+from wearable.people import store as store_module
+from wearable.people.store import Store
+from wearable.recognition.enrol import enrol
+from wearable.recognition.gather import gather
+from wearable.service import disk, mind
+from wearable.vision.choose import open_recognizer
+
+
+@worn
+async def test_people_added_and_removed_elsewhere_count_at_once(wearer, home, prepared):
+    with Store(home.store) as store:
+        enrol(store, prepared[1], "Chen", gather([FACES / "m_easian.jpg"], prepared[1]))
+        wearer.facing = "m_easian"
+        assert await wearer.hears("Chen", 5)
+        store.erase(store.named("Chen").id)
+    await asyncio.sleep(1.1)
+    await ask(wearer, "Not someone I know")
+
+
+@worn
+async def test_enrolment_by_button_keeps_the_recorded_name_and_logs_none(wearer, home, caplog):
+    caplog.set_level(logging.INFO)
+    quiet = sound.silence(0.5)
+    wearer.hardware.mic.samples = np.concatenate([quiet, sound.note(300, 0.5, 0.1), quiet])
+    wearer.facing = "f_white"
+    await ask(wearer, "Anna")
+    wearer.facing = "m_easian"
+    await wearer.press(seconds=2.1)
+    assert await wearer.hears("(clip)", 18)
+    await ask(wearer, "Saved")
+    await ask(wearer, "Person 1")
+    with Store(home.store) as store:
+        added = store.named("Person 1")
+        assert await wearer.headset.mind.clips([added.id]) == {added.id: store.clip(added.id)}
+    assert "save done" in caplog.text
+    assert "Anna" not in caplog.text and "Person" not in caplog.text
+
+
+@worn
+async def test_a_missing_microphone_gives_a_number_and_its_return_is_noticed(wearer):
+    wearer.hardware.mic.samples, wearer.facing = None, "m_easian"
+    await wearer.press(seconds=2.1)
+    assert await wearer.hears("save as Person 1", 18)
+    assert wearer.headset.health.faults()
+    wearer.hardware.mic.samples = sound.silence(1)
+    assert await wearer.wait_for(lambda: not wearer.headset.health.faults(), 5)
+
+
+@simulated
+async def test_a_damaged_store_at_boot_is_set_aside_and_announced(wearer, home):
+    home.store.write_bytes(b"damaged" * 1000)
+    async with wearer.wearing():
+        assert await wearer.hears("list of people was damaged")
+        await asyncio.sleep(5)
+        assert wearer.headset.health.faults()
+        await ask(wearer, "Nobody there")
+    with Store(home.store) as store:
+        assert [path.read_bytes() for path in store.set_aside()] == [b"damaged" * 1000]
+
+
+@simulated
+async def test_a_store_from_a_newer_release_is_announced_and_left_alone(wearer, home):
+    good = home.store.read_bytes()
+    with closing(sqlite3.connect(home.store)) as db:
+        db.execute("PRAGMA user_version = 999")
+    newer, wearer.facing = home.store.read_bytes(), "f_white"
+    async with wearer.wearing():
+        assert await wearer.hears("list of people")
+        assert home.store.read_bytes() == newer
+        home.store.write_bytes(good)
+        assert await wearer.hears("Anna")
+
+
+@simulated
+async def test_a_full_disk_names_people_refuses_enrolment_and_still_pauses(wearer, monkeypatch):
+    def refuse(*_, **__):
+        raise WearableError("settings.yaml: cannot save: No space left on device")
+
+    wearer.facing = "f_white"
+    async with wearer.wearing():
+        with monkeypatch.context() as full:
+            for module in store_module, disk:
+                full.setattr(module, "ROOM", 2**62)
+            full.setattr(settings, "change", refuse)
+            assert await wearer.hears("disk is full")
+            await ask(wearer, "Anna")
+            await wearer.press(seconds=2.1)
+            assert await wearer.hears("cannot add anyone", since=0)
+            await choose(wearer, "Pause")
+            await asyncio.sleep(70)
+        assert await wearer.wait_for(lambda: not wearer.headset.health.faults(), 5)
+        assert not wearer.hardware.webcam.is_open
+
+
+@pytest.mark.parametrize(
+    "text", ["volum: 3\n", "\0\0\0", "[", "prompts: absent.txt\nearphone: default"]
+)
+@simulated
+async def test_bad_settings_at_boot_are_announced_through_the_last_good_speaker(wearer, home, text):
+    async with Wearer(home).wearing():
+        good = home.settings.read_text()
+    home.settings.write_text(text)
+    wearer.facing = "f_white"
+    async with wearer.wearing():
+        assert await wearer.hears("settings could not be read")
+        await ask(wearer, "Anna")
+        assert home.settings.read_text() == text
+        home.settings.write_text(good)
+        assert await wearer.wait_for(lambda: not wearer.headset.health.faults(), 5)
+
+
+@simulated
+async def test_one_typo_at_the_very_first_boot_does_not_cost_the_speaker(wearer, home):
+    home.settings.write_text(home.settings.read_text() + "volum: 3\n")
+    async with wearer.wearing():
+        assert await wearer.hears("settings could not be read")
+
+
+@simulated
+async def test_a_broken_model_gives_way_to_builtin_until_it_is_mended(
+    wearer, home, onnx_files, monkeypatch
+):
+    monkeypatch.setattr(mind, "open_recognizer", open_recognizer)
+    home.models.mkdir()
+    for file in onnx_files.glob("*.onnx"):
+        (home.models / file.name).write_bytes(file.read_bytes()[:1000])
+    async with wearer.wearing():
+        assert await wearer.hears("face models are damaged")
+        assert "models fetch" in wearer.headset.health.details()[0]["detail"]
+        assert wearer.headset.mind.recognizer.name == "builtin"
+        shutil.copytree(onnx_files, home.models, dirs_exist_ok=True)
+        assert await wearer.hears("Ready")
+        assert wearer.headset.mind.recognizer.name == "learned"
+        assert not wearer.headset.health.faults()
+
+
+def test_an_onnxruntime_that_aborts_is_tried_in_a_child(prepared, tmp_path, monkeypatch):
+    (tmp_path / "offline").write_text("4-5\n")
+    (tmp_path / "onnxruntime.py").write_text("import os; os._exit(134)")
+    monkeypatch.setattr(mind, "OFFLINE_CORES", tmp_path / "offline")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(WearableError, match="cores are offline"):
+        mind.open_chosen(prepared[0], settings.Settings())
+
+
+@simulated
+async def test_a_pause_chosen_while_the_file_is_bad_survives_a_restart(wearer, home):
+    home.settings.write_text(home.settings.read_text() + "paused: false\nvolum: 3\n")
+    async with wearer.wearing():
+        await choose(wearer, "Pause")
+        assert await wearer.hears("Paused")
+    async with Wearer(home).wearing() as again:
+        assert await again.hears("Paused")
