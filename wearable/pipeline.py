@@ -17,7 +17,7 @@ from wearable.vision.recognizer import Recognizer
 
 HURRY = 1.0  # seconds of thorough search after a button edge, which covers the answer
 HOT_SLOWDOWN = 3.0
-COLLECT_EVERY = 0.1
+COLLECT_EVERY = 0.2  # views closer together than this are hardly different
 
 
 class Pipeline:

@@ -34,7 +34,7 @@ class Narrator:
     def narrate(self, file: str, player: Player, footage: Footage) -> None:
         steps = player.play(footage, every_frame=self.out is not None)
         if self.out:
-            from wearable.replay.film import filmed
+            from wearable.replay.writer import filmed
 
             steps = filmed(steps, self.out, footage.rate, self.speaker.render)
         bar = sys.stderr.isatty() and footage.duration

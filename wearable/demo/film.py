@@ -34,6 +34,7 @@ class Film:
         self._visits = visits
         self.duration = duration
         self._wanted = 0.0
+        self._wall = np.full((HEIGHT, WIDTH, 3), _WALL, np.uint8)
 
     def skip_to(self, time: float) -> None:
         self._wanted = time
@@ -44,7 +45,7 @@ class Film:
                 yield PictureFrame(time, self._draw(time))
 
     def _draw(self, time: float) -> Picture:
-        picture = np.full((HEIGHT, WIDTH, 3), _WALL, np.uint8)
+        picture = self._wall.copy()
         for face, start, end, across in self._visits:
             if start <= time < end:
                 portrait = _portrait(face)

@@ -1,5 +1,6 @@
 """The one channel to the wearer: speech, or the buzzer where speech fails."""
 
+import re
 from math import inf
 
 from wearable.policy import buzzes
@@ -14,7 +15,9 @@ BREATH = 0.8  # between two buzzes, so that they are felt as two
 
 def speaking_time(text: str, settings: Settings) -> float:
     """About how long `text` takes to say, with the lead-in that wakes the speaker."""
-    return settings.lead_in + (len(text) + 4) * 12 / settings.speech_rate
+    # Fitted to espeak-ng on the English prompts: a pause lasts as long as seven letters.
+    letters = len(text) + 7 * len(re.findall(r"[.,;:?] ", text)) + 2
+    return settings.lead_in + letters * 10 / settings.speech_rate
 
 
 class Mouth:

@@ -27,8 +27,11 @@ def annotated(picture: Picture, scene: Scene, people: Mapping[int, Person]) -> I
             pen.circle((across, down), unit, fill=colour)
         person = None if face.person is None else people.get(face.person)
         label = person.name if person else str(face.flaw or face.verdict)
-        corner = max(x, 0), max(y - 18 * unit, 0)
-        pen.text(corner, label, colour, _font(14 * unit), stroke_width=unit, stroke_fill="black")
+        font, top = _font(14 * unit), max(y - 18 * unit, 0)
+        length = pen.textlength(label, font) + 6 * unit
+        left = max(min(x, image.width - length), 0)
+        pen.rectangle((left, top, left + length, top + 18 * unit), colour)
+        pen.text((left + 3 * unit, top + 9 * unit), label, "black", font, anchor="lm")
     return image
 
 

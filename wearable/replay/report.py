@@ -55,7 +55,8 @@ def _done(step: Step, action: Action) -> Iterator[Line]:
                 if asked or place:
                     yield Line(decided, "announce", fields)
                 else:
-                    yield Line(decided, "announce", fields, f'"{text}"', action)
+                    late = f" (said at {now:.2f} s)" if now > decided else ""
+                    yield Line(decided, "announce", fields, f'"{text}"{late}', action)
         case Tone():
             yield Line(now, "tone", {}, "a soft tone", action)
         case Buzz(pattern):

@@ -30,7 +30,7 @@ def filmed(
     try:
         with (
             replacing(path) as file,
-            closing(_Film(file, FORMATS[path.suffix.lower()], rate)) as film,
+            closing(_Writer(file, FORMATS[path.suffix.lower()], rate)) as film,
         ):
             for step in steps:
                 if step.frame and (picture := step.frame.picture()) is not None:
@@ -44,7 +44,7 @@ def filmed(
         raise WearableError(f"{path}: cannot save: {error.strerror}") from error
 
 
-class _Film:
+class _Writer:
     """A steady frame rate, with each picture held until the next."""
 
     def __init__(self, file: IO[bytes], format: str, rate: float) -> None:

@@ -1,0 +1,67 @@
+from math import inf
+
+import pytest
+from msgspec.structs import replace
+
+from wearable.demo import story
+from wearable.demo.film import Film, Visit
+from wearable.keeper import Keeper
+from wearable.people.store import Store
+from wearable.pipeline import Pipeline
+from wearable.settings import Settings
+from wearable.signals import Device, Fault, Press, Problem, Recovered, Say
+
+
+@pytest.fixture
+def gallery(friends, recognizer):
+    with Store(friends.store) as store:
+        return Keeper(store, recognizer).gallery
+
+
+def run(pipeline, gallery, seconds, visits=(), events=()):
+    """The times of the looks, and what was said."""
+    events, looks, said = list(events), set(), []
+    for frame in Film(visits, seconds):
+        due = [event for time, event in events if time <= frame.time]
+        del events[: len(due)]
+        actions = pipeline.step(frame.time, frame, due, gallery)
+        said += [action.text for action in actions if isinstance(action, Say)]
+        looks.add(pipeline.scene.time)
+    return looks, said
+
+
+def test_heat_halves_the_looks_at_least_and_a_press_still_gets_a_name(recognizer, gallery):
+    hot = 0, Fault(Device.BOARD, Problem.HOT)
+    settings = Settings(press_to_ask=True)
+    cool_looks, _ = run(Pipeline(recognizer, settings), gallery, 4)
+    hot_looks, _ = run(Pipeline(recognizer, settings), gallery, 4, events=[hot])
+    assert len(hot_looks) <= len(cool_looks) / 2 + 1
+
+    events = [hot, (1.0, Press(1.0, True)), (1.0, Press(1.0, False))]
+    arriving = [Visit(story.FRIENDS["Anna"], 1.0, 2)]
+    _, said = run(Pipeline(recognizer, settings), gallery, 2, arriving, events)
+    assert said[-1] == "Anna, ahead."
+
+
+def test_while_paused_no_frame_is_wanted_or_looked_at(recognizer, gallery):
+    pipeline = Pipeline(recognizer, Settings(paused=True))
+    assert run(pipeline, gallery, 1, [Visit(story.FRIENDS["Anna"], 0, 1)]) == ({-inf}, [])
+    assert (pipeline.frame_due, pipeline.step_due) == (inf, inf)
+    pipeline.settings = replace(pipeline.settings, paused=False)
+    assert max(pipeline.frame_due, pipeline.step_due) <= 1
+
+
+def test_whoever_is_there_when_the_camera_returns_must_earn_a_name(recognizer, gallery):
+    visits = [Visit(story.FRIENDS["Anna"], 0, 1), Visit(story.VISITS[1].face, 1, 2)]
+    events = [(0.96, Fault(Device.CAMERA, Problem.STALLED)), (1, Recovered(Device.CAMERA))]
+    pipeline = Pipeline(recognizer, Settings())
+    run(pipeline, gallery, 1.04, visits, events)
+    assert [sighting.person for sighting in pipeline.scene.sightings] == [None]
+
+
+def test_new_prompts_take_effect_with_the_setting(recognizer, gallery, friends):
+    (friends.root / "de.txt").write_text("where.ahead = Vor dir: {who}")
+    pipeline = Pipeline(recognizer, Settings())
+    pipeline.settings = Settings(prompts="de.txt")
+    _, said = run(pipeline, gallery, 1, [Visit(story.FRIENDS["Anna"], 0, 1)])
+    assert said == ["Vor dir: Anna."]
