@@ -36,3 +36,18 @@ def data():
 def onnx_files():
     """The folder into which `./run test` puts the learned recogniser's two files."""
     return ROOT / ".cache" / "onnx"
+
+
+@pytest.fixture(scope="session")
+def learned(onnx_files):
+    from wearable.vision.learned.recognizer import LearnedRecognizer
+
+    return LearnedRecognizer(onnx_files)
+
+
+@pytest.fixture(scope="session", params=["builtin", "learned"])
+def either(request):
+    """Each recogniser in turn."""
+    from wearable.vision.builtin import BuiltinRecognizer
+
+    return BuiltinRecognizer() if request.param == "builtin" else request.getfixturevalue("learned")

@@ -1,12 +1,13 @@
 """Fitting the open-set rule's numbers on people whom the recogniser was not fitted on."""
 
+import itertools
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wearable.memory import PLAIN
-from wearable.recognition.matcher import Matcher
+from wearable.recognition.matcher import Matcher, Neighbours
 from wearable.records import Array
 from wearable.vision.recognizer import Calibration
 
@@ -14,7 +15,10 @@ STRANGERS_NAMED = 1 / 3000  # a third of the limit, so that the limit holds on o
 HEADROOM = 0.01
 SIZES = (1, 5, 25, 150)
 _FLOORS = (0.05, 0.1, 0.15, 0.2)
+_ROOM_WEIGHTS = (0, 1, 2, 3)
 _MARGIN = 0.06
+# Each is also in LFW under another name (Sepp Blatter, Nora Bendijo), so is no true stranger.
+_TWICE_IN_LFW = ("Joseph_Blatter", "Flor_Montulo")
 _ENROLLED_IN_ALL = 1000  # over the galleries drawn for one size
 
 People = Mapping[Any, Array]
@@ -23,41 +27,54 @@ People = Mapping[Any, Array]
 def calibrate(news: People, room: People) -> Calibration:
     """`news` is photos from many cameras, and `room` from one; each maps a person to vectors.
 
-    The threshold is the highest that any gallery size needs, in either set. The floor is the one
-    that then names the most friends.
+    The threshold is the highest that any gallery size needs, in either set. The floor and the
+    room's weight are those that then name the most friends.
     """
+    news = {person: vectors for person, vectors in news.items() if person not in _TWICE_IN_LFW}
+    trials = [trial for people in (news, room) for trial in _trials(people)]
     candidates = []
-    for floor in _FLOORS:
-        rule = Calibration(floor, 0, _MARGIN, 0, 0)
-        trials = [trial for people in (news, room) for trial in _trials(people, rule)]
-        needed = max(np.quantile(strangers, 1 - STRANGERS_NAMED) for _, strangers in trials)
-        named = np.mean([np.mean(friends >= needed + HEADROOM) for friends, _ in trials])
-        candidates.append((named, floor, float(needed) + HEADROOM))
-    _, floor, threshold = max(candidates)
+    for floor, weight in itertools.product(_FLOORS, _ROOM_WEIGHTS):
+        rule = Calibration(floor, 0, _MARGIN, 0, 0, weight)
+        needed = max(np.quantile(t.strangers.score(rule), 1 - STRANGERS_NAMED) for t in trials)
+        rule = rule._replace(threshold=float(needed) + HEADROOM)
+        candidates.append(
+            (np.mean([t.friends.passes(rule)[t.right].sum() / len(t.right) for t in trials]), rule)
+        )
+    rule = max(candidates)[1]
 
     genuine, impostor = _pairs(news)
-    same = max(np.quantile(impostor, 0.9999), np.quantile(_pairs(room)[1], 0.999))
-    other = min(np.quantile(genuine, 0.02), np.quantile(impostor, 0.9999))
-    return Calibration(*(round(float(x), 3) for x in (floor, threshold, _MARGIN, same, other)))
+    same = rule.floor + rule.threshold
+    other = min(np.quantile(genuine, 0.02), np.quantile(impostor, 0.999))
+    return Calibration(*(round(float(x), 3) for x in rule._replace(same=same, other=other)))
 
 
-def _trials(people: People, rule: Calibration) -> Iterator[tuple[Array, Array]]:
-    """For each gallery size, the scores of friends and of strangers over seeded galleries."""
+class _Trial(NamedTuple):
+    friends: Neighbours
+    right: Array  # whether each friend's nearest person is themselves
+    strangers: Neighbours
+
+
+def _trials(people: People) -> Iterator[_Trial]:
+    """One for each gallery size, pooled over seeded galleries."""
     random = np.random.default_rng(0)
     rows = [vectors for vectors in people.values() if len(vectors) > 1]
     everyone = np.concatenate(rows)
     owners = np.repeat(np.arange(len(rows)), [len(vectors) for vectors in rows])
     for size in sorted({min(size, len(rows) // 2) for size in SIZES}):
-        friends, strangers = [], []
+        friends, right, strangers = [], [], []
         for _ in range(min(max(_ENROLLED_IN_ALL // size, 20), 200)):
             chosen = random.permutation(len(rows))[:size].tolist()
             shuffled = {person: random.permutation(rows[person]) for person in chosen}
             gallery = {person: vectors[1:6] for person, vectors in shuffled.items()}
-            matcher = Matcher(gallery, rule, "numpy", PLAIN)
-            own = matcher.scores(np.array([vectors[0] for vectors in shuffled.values()]))
-            friends.append(np.where(own.nearest == chosen, own.score, -1))
-            strangers.append(matcher.scores(everyone[~np.isin(owners, chosen)]).score)
-        yield np.concatenate(friends), np.concatenate(strangers)
+            matcher = Matcher(gallery, Calibration(0, 0, 0, 0, 0), "numpy", PLAIN)
+            friends.append(matcher.neighbours(np.array([own[0] for own in shuffled.values()])))
+            right.append(friends[-1].nearest == chosen)
+            strangers.append(matcher.neighbours(everyone[~np.isin(owners, chosen)]))
+        yield _Trial(pooled(friends), np.concatenate(right), pooled(strangers))
+
+
+def pooled(parts: list[Neighbours]) -> Neighbours:
+    return Neighbours(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _pairs(people: People) -> tuple[Array, Array]:

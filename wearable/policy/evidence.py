@@ -33,11 +33,15 @@ class Evidence(NamedTuple):
         if match.person is None:
             # A face that is plainly not the named person has taken their place.
             swapped = match.sure or match.nearest != self.person
-            credit = min(self.credit, NEEDED - 1 if not swapped else 0) - weight
+            credit = (min(self.credit, 0) if swapped else min(self.credit, NEEDED)) - weight
             return Evidence(self.person, max(credit, LEAST))
         rival = self.person not in (None, match.person) and self.credit > 0
         credit = -1 if rival else self.credit
         return Evidence(match.person, min(credit + weight, MOST))
+
+    def doubted(self) -> "Evidence":
+        """After a break in the track, a name must be earned as on a new one."""
+        return Evidence(self.person, min(self.credit, 0))
 
     @property
     def verdict(self) -> Verdict:

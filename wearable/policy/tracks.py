@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from wearable.policy.evidence import TWICE, Evidence, Match
 from wearable.records import Array, Box, Flaw, Scene, Sighting, Verdict
 
-FORGET = 0.7  # a track outlives a gap this long
-RECHECK = 2.5
+MOST_MISSED = 2  # looks in a row that a track outlives
 SOON = 0.06
-BETTER_SEEN = 1.4  # times as wide as when last described
+RETRY = 0.5
+RECHECK = 2.5
+BETTER_SEEN = 1.4  # times as wide as when last examined
 NO_MATCH = Match(None)
 
 
@@ -18,37 +19,51 @@ NO_MATCH = Match(None)
 class Track:
     id: int
     box: Box
-    seen: float
+    missed: int = 0
+    real: bool = True  # False for something that only the detector takes for a face
+    changed: bool = False  # since it was examined: somebody else may have stepped in
     evidence: Evidence = field(default_factory=Evidence)
     match: Match = NO_MATCH
     flaw: Flaw | None = None
-    landmarks: Array | None = None
     examined: float = -math.inf
     examined_width: float = 0.0
     unsettled: int = 0  # examinations in a row that left the verdict open
-    changed: bool = False  # it looks unlike it did when last examined
+    outline: Array | None = None  # the landmarks, in face widths from the box's centre
 
     @property
     def verdict(self) -> Verdict:
-        # A poor view confirms nothing: somebody else may have stepped in.
-        return Verdict.UNCLEAR if self.flaw else self.evidence.verdict
+        if self.flaw:
+            return Verdict.UNCLEAR  # a poor view confirms no name, whatever went before
+        if self.changed and self.evidence.verdict is Verdict.FRIEND:
+            return Verdict.PENDING
+        return self.evidence.verdict
 
     @property
     def due(self) -> float:
         """When to examine it next. An open verdict is pursued, with growing pauses."""
         if self.unsettled:
-            return self.examined + min(SOON * 1.5 ** min(self.unsettled - 1, 10), 1.0)
-        better = self.verdict is Verdict.STRANGER and self.box.w > BETTER_SEEN * self.examined_width
-        return self.examined + (0.5 if better or self.changed else RECHECK)
+            return self.examined + min(SOON * 1.5 ** min(self.unsettled - 1, 10), 2 * RETRY)
+        closer = self.box.w > BETTER_SEEN * self.examined_width
+        doubtful = self.verdict is Verdict.STRANGER and (closer or not self.match.sure)
+        return self.examined + (RETRY if doubtful or self.changed else RECHECK)
 
-    def note(self, now: float, result: Match | Flaw) -> None:
-        if isinstance(result, Flaw):
-            self.flaw = result
-        else:
+    @property
+    def urgent(self) -> bool:
+        """Whether a name may be one more look away."""
+        return self.real and not self.missed and not self.flaw and self.unsettled > 0
+
+    def note(self, now: float, result: Match | Flaw | None) -> None:
+        """Take in an examination. None means that there was no face."""
+        self.real = result is not None
+        if isinstance(result, Match):
+            if self.changed or self.flaw:  # what went before may have been somebody else
+                self.evidence = self.evidence.doubted()
             self.flaw, self.match, self.evidence = None, result, self.evidence.after(result)
+        else:
+            self.flaw = result or Flaw.UNCLEAR
+        self.examined, self.examined_width, self.changed = now, self.box.w, False
         settled = self.verdict in (Verdict.FRIEND, Verdict.STRANGER)
         self.unsettled = 0 if settled else self.unsettled + 1
-        self.examined, self.examined_width, self.changed = now, self.box.w, False
 
 
 class Tracks:
@@ -56,31 +71,42 @@ class Tracks:
         self.all: list[Track] = []
         self._ids = itertools.count(1)
 
-    def update(self, now: float, boxes: list[Box]) -> list[Box]:
-        """Move tracks to the boxes nearest them. Returns the boxes that belong to none."""
-        self.all = [track for track in self.all if now - track.seen <= FORGET]
+    @property
+    def present(self) -> list[Track]:
+        return [track for track in self.all if not track.missed]
+
+    def update(self, boxes: list[Box]) -> None:
+        """Move each track to the box nearest it, and start tracks on the boxes left over."""
+        self.all = [track for track in self.all if track.missed < MOST_MISSED]
         pairs = sorted(
-            (_distance(track.box, box), t, b)
+            (distance, t, b)
             for t, track in enumerate(self.all)
             for b, box in enumerate(boxes)
+            if (distance := _distance(track.box, box)) < 1
         )
-        moved: set[int] = set()
-        taken: set[int] = set()
-        for distance, t, b in pairs:
-            if distance < 1 and t not in moved and b not in taken:
-                track = self.all[t]
-                track.changed |= distance > 0.6
-                track.box, track.seen = boxes[b], now
-                moved.add(t)
-                taken.add(b)
-        return [box for b, box in enumerate(boxes) if b not in taken]
+        moves: dict[int, int] = {}
+        for _, t, b in pairs:
+            if t not in moves and b not in moves.values():
+                moves[t] = b
+        for t, track in enumerate(self.all):
+            if t in moves:
+                track.changed |= track.missed > 0
+                track.box, track.missed = boxes[moves[t]], 0
+            else:
+                track.missed += 1
+        fresh = (box for b, box in enumerate(boxes) if b not in moves.values())
+        self.all += [Track(next(self._ids), box) for box in fresh]
 
-    def start(self, now: float, box: Box) -> Track:
-        self.all.append(track := Track(next(self._ids), box, now))
-        return track
+    def merge(self) -> None:
+        """Where two tracks have come to lie on one face, keep the older."""
+        kept: list[Track] = []
+        for track in sorted(self.all, key=lambda track: (track.missed, not track.real, track.id)):
+            if all(track.box.overlap(other.box) < 0.4 for other in kept):
+                kept.append(track)
+        self.all = kept
 
     def scene(self, now: float, width: int, dark: bool) -> Scene:
-        present = [track for track in self.all if track.seen == now]
+        present = [track for track in self.present if track.real]
         names = [track.evidence.person for track in present if track.verdict is Verdict.FRIEND]
         sightings = []
         for track in sorted(present, key=lambda track: track.box.centre[0]):
@@ -95,7 +121,7 @@ class Tracks:
             sightings.append(
                 Sighting(
                     track.id, track.box, across, verdict, person, track.flaw, track.match.score,
-                    str(why), track.landmarks,
+                    str(why), None if track.outline is None else track.outline * track.box.w + track.box.centre,
                 )
             )  # fmt: skip
         return Scene(now, tuple(sightings), dark)

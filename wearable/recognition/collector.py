@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable.recognition.gallery import Gallery
-from wearable.recognition.matcher import unit
 from wearable.recognition.views import WANTED, View, same_person, varied, view_of
 from wearable.records import Flaw, Frame, Sample
 from wearable.vision.lookout import is_dark
-from wearable.vision.recognizer import Recognizer
+from wearable.vision.recognizer import Recognizer, unit
 from wearable.vision.stills import find_upright, prominent
 
 _MOST_KEPT = 4 * WANTED

@@ -2,7 +2,7 @@
 
 A fixed threshold on correlation fails in one room with one camera, where everyone looks alike to
 the model. So what the gallery has in common is taken out of every vector, and the best person is
-scored by their lead over the next few.
+scored by their lead over the next few, less a penalty for being like everybody.
 """
 
 from collections.abc import Mapping
@@ -13,23 +13,30 @@ import numpy as np
 from wearable.memory import CORRECTED, PUBLISHED, Form, Memory
 from wearable.policy.evidence import Match
 from wearable.records import Array
-from wearable.vision.recognizer import Calibration
+from wearable.vision.recognizer import Calibration, unit
 
 RIVALS = 8
 PRIOR_PEOPLE = 10  # a small gallery says little about what its camera adds
 SURE = 0.1  # beyond the threshold, either way
 
 
-def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
-
-
-class Scores(NamedTuple):
+class Neighbours(NamedTuple):
     """One entry for each query."""
 
     nearest: Array  # person ids
-    score: Array
-    margin: Array  # over the runner-up
+    best: Array  # their correlation
+    rivals: Array  # the next few correlations, padded with -1
+    shared: Array  # the likeness to everybody else, which one camera in one room gives
+
+    def score(self, rule: Calibration) -> Array:
+        crowd = np.maximum(self.rivals, rule.floor).mean(axis=1)
+        return self.best - crowd - rule.room * np.maximum(self.shared, 0)
+
+    def margin(self) -> Array:
+        return self.best - self.rivals[:, 0]
+
+    def passes(self, rule: Calibration) -> Array:
+        return (self.score(rule) >= rule.threshold) & (self.margin() >= rule.margin)
 
 
 class Matcher:
@@ -50,23 +57,23 @@ class Matcher:
     def _corrected(self, vectors: Array) -> Array:
         return unit(vectors - self._common)
 
-    def scores(self, queries: Array) -> Scores:
+    def neighbours(self, queries: Array) -> Neighbours:
         order, correlations = self.memory.nearest(self._corrected(queries), 1 + RIVALS)
-        rivals = np.full((len(queries), RIVALS), self.calibration.floor)
-        rivals[:, : order.shape[1] - 1] = np.maximum(correlations[:, 1:], self.calibration.floor)
-        best = correlations[:, 0]
-        return Scores(self.ids[order[:, 0]], best - rivals.mean(axis=1), best - rivals[:, 0])
-
-    def passes(self, scores: Scores) -> Array:
-        return (scores.score >= self.calibration.threshold) & (
-            scores.margin >= self.calibration.margin
-        )
+        rivals = np.full((len(queries), RIVALS), -1.0)
+        rivals[:, : order.shape[1] - 1] = correlations[:, 1:]
+        others = self._common - self.means[order[:, 0]] / (len(self.ids) + PRIOR_PEOPLE)
+        shared = (queries * others).sum(axis=1)
+        return Neighbours(self.ids[order[:, 0]], correlations[:, 0], rivals, shared)
 
     def match(self, vector: Array) -> Match:
-        scores = self.scores(vector[None])
-        nearest, score, margin = (column.item() for column in scores)
-        threshold, least = self.calibration.threshold, self.calibration.margin
-        if self.passes(scores)[0]:
+        found, rule = self.neighbours(vector[None]), self.calibration
+        nearest, score, margin = (
+            found.nearest.item(),
+            found.score(rule).item(),
+            found.margin().item(),
+        )
+        threshold, least = rule.threshold, rule.margin
+        if found.passes(rule)[0]:
             sure = score >= threshold + SURE and margin >= least + SURE
             return Match(nearest, nearest, score, sure, f"score {score:.2f} passes {threshold:.2f}")
         if score < threshold:

@@ -1,42 +1,89 @@
-"""Frames in, scenes out."""
+"""Frames in, scenes out. Faces are followed cheaply, and described only when it could matter."""
 
 import math
 
-from wearable.policy.tracks import Tracks
+from wearable.policy.tracks import Track, Tracks
 from wearable.recognition.gallery import Gallery
-from wearable.records import Frame, Scene
-from wearable.vision.lookout import Lookout
+from wearable.records import Box, Frame, Picture, Scene
+from wearable.vision import likeness
+from wearable.vision.lookout import Lookout, decoded
 from wearable.vision.quality import judge
 from wearable.vision.recognizer import Recognizer
+
+LOOK_EVERY = 0.29
+HURRIED_EVERY = 0.09
+MOST_EXAMINED = 10  # in one look
+_ENOUGH_PIXELS = 72  # across a face; more changes its vector little
+_NOT_A_FACE = 0.3  # confidence
 
 
 class Watcher:
     def __init__(self, recognizer: Recognizer) -> None:
         self._recognizer = recognizer
-        self.slowdown = 1.0
+        self.slowdown = 1.0  # how many times less often to look, except in a hurry
         self.reset()
 
     def reset(self) -> None:
+        """Forget everyone in view."""
         self._lookout = Lookout(self._recognizer)
         self._tracks = Tracks()
-        self._hurried = self.due = -math.inf
+        self._glimpses: dict[int, Picture] = {}
+        self._hurried_until = -math.inf
+        self.due = -math.inf  # frames before this time are not wanted
 
     def hurry(self, until: float) -> None:
-        self._hurried, self.due = until, -math.inf
+        """The wearer has asked: search everywhere, and examine every face afresh."""
+        self._hurried_until, self.due = until, -math.inf
 
     def look(self, frame: Frame, gallery: Gallery) -> Scene:
-        now = frame.time
-        for box in self._tracks.update(now, self._lookout.search(frame)):
-            self._tracks.start(now, box)
-        for track in list(self._tracks.all):
-            if track.seen == now and (track.due <= now or now <= self._hurried):
-                picture = frame.picture()
-                face = None if picture is None else self._recognizer.fit(picture, track.box)
-                if picture is None or face is None:
-                    self._tracks.all.remove(track)
-                    continue
-                track.landmarks = face.landmarks
-                flaw = judge(picture, face).flaw
-                track.note(now, flaw or gallery.match(self._recognizer.describe(picture, face)))
-        self.due = now + (0.1 if now <= self._hurried else 0.2 * self.slowdown)
-        return self._tracks.scene(now, frame.size[0], self._lookout.dark)
+        now, tracks = frame.time, self._tracks
+        hurried = now <= self._hurried_until
+        boxes = self._lookout.search(frame, [track.box for track in tracks.present], hurried)
+        tracks.update(boxes or [])
+        for track in tracks.all:
+            if track.missed == 1 and track.real and boxes is not None:
+                self._follow(frame, track)
+        self._notice_swaps(frame)
+
+        due = [track for track in tracks.present if hurried or track.due <= now]
+        due.sort(key=lambda track: (track.examined, -track.box.w))
+        for track in due[:MOST_EXAMINED]:
+            self._examine(frame, track, gallery)
+        for track in due[MOST_EXAMINED:]:
+            track.changed = True  # so that an overdue name is not trusted
+        tracks.merge()
+
+        self.due = now + (HURRIED_EVERY if hurried else LOOK_EVERY * self.slowdown)
+        self.due = min([self.due, *(track.due for track in tracks.all if track.urgent)])
+        return tracks.scene(now, frame.size[0], self._lookout.dark)
+
+    def _follow(self, frame: Frame, track: Track) -> None:
+        """The detector loses a face that tilts or turns, but the landmarks can hold on to it."""
+        picture, shrink = decoded(frame, self._recognizer.smallest * 1.5 / track.box.w)
+        face = (
+            None if picture is None else self._recognizer.fit(picture, track.box.scaled(1 / shrink))
+        )
+        if face and face.confidence >= _NOT_A_FACE:
+            track.box, track.missed = face.box.scaled(shrink), 0
+
+    def _notice_swaps(self, frame: Frame) -> None:
+        """One face can take another's place between two looks, and the track runs on."""
+        grey, before = self._lookout.thumbnail, self._glimpses
+        self._glimpses = {}
+        for track in self._tracks.present if grey is not None else ():
+            box: Box = track.box.scaled(grey.shape[1] / frame.size[0])
+            self._glimpses[track.id] = glimpse = likeness.glimpse(grey, box)
+            track.changed |= track.id in before and not likeness.alike(before[track.id], glimpse)
+
+    def _examine(self, frame: Frame, track: Track, gallery: Gallery) -> None:
+        picture, shrink = decoded(frame, _ENOUGH_PIXELS / track.box.w)
+        face = (
+            None if picture is None else self._recognizer.fit(picture, track.box.scaled(1 / shrink))
+        )
+        if picture is None or face is None or face.confidence < _NOT_A_FACE:
+            track.note(frame.time, None)
+            return
+        track.box = face.box.scaled(shrink)
+        track.outline = (face.landmarks - face.box.centre) / face.box.w
+        flaw = judge(picture, face, shrink).flaw
+        track.note(frame.time, flaw or gallery.match(self._recognizer.describe(picture, face)))

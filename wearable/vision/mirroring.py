@@ -9,11 +9,14 @@ from itertools import product
 
 import numpy as np
 
-from wearable.records import Array, Face, Picture
+from wearable.records import Array, Face, Flaw, Picture
 from wearable.vision import geometry
-from wearable.vision.recognizer import Recognizer
+from wearable.vision.quality import Quality
+from wearable.vision.recognizer import Recognizer, unit
 
-WHOLE = 0.91  # 98% of clear faces are fitted more confidently than this, and 1% of half faces
+# Confidences, chosen on training people.
+WHOLE = 0.85  # 19 in 20 clear faces are above it, and so cost nothing here
+LOPSIDED = 0.35  # between the two halves' mirror images, when one is hidden
 BEST = 3  # places of the mirror whose vectors are averaged
 
 _SIZE = 176, 176
@@ -29,10 +32,26 @@ def mirrored(picture: Picture, keep_left: bool) -> Picture:
     return np.hstack([half, half[:, ::-1]])
 
 
-def describe(recognizer: Recognizer, picture: Picture, face: Face) -> Array:
-    """As `recognizer.describe`, and the same unless just one half of the face mirrors to a face."""
-    if face.confidence > WHOLE or recognizer.features != "appearance":
-        return recognizer.describe(picture, face)
+def describe(
+    recognizer: Recognizer, picture: Picture, face: Face, quality: Quality
+) -> Array | Flaw:
+    """The face's vector, or why this view must not be named.
+
+    A hidden side makes a face doubtful. Mirroring can lift that doubt, but no other flaw.
+    """
+    doubtful = face.confidence < WHOLE and quality.flaw in (None, Flaw.UNCLEAR)
+    if (
+        doubtful
+        and recognizer.features == "appearance"
+        and (views := _mend(recognizer, picture, face))
+    ):
+        flaw = quality._replace(confidence=views[0][1].confidence).flaw
+        return flaw or unit(np.sum([recognizer.describe(*view) for view in views], axis=0))
+    return quality.flaw or recognizer.describe(picture, face)
+
+
+def _mend(recognizer: Recognizer, picture: Picture, face: Face) -> list[tuple[Picture, Face]]:
+    """Better views of the face, best first; none unless just one half mirrors to a face."""
     back = geometry.similarity(geometry.TEMPLATE, face.anchors)
 
     def view(shift: float, tilt: float) -> Picture:
@@ -44,18 +63,15 @@ def describe(recognizer: Recognizer, picture: Picture, face: Face) -> Array:
         return recognizer.fit(mirrored(real, keep_left), _BOX)
 
     straight = view(0, 0)
-    left, right = (refit(straight, keep_left) is not None for keep_left in (True, False))
-    if left == right:
-        return recognizer.describe(picture, face)
-    views = (view(shift if left else -shift, tilt) for shift, tilt in product(_SHIFTS, _TILTS))
-    fits = [(fit, real) for real in views if (fit := refit(real, left))]
-    fits.sort(key=lambda pair: -pair[0].confidence)
-    total = np.sum(
-        [
-            recognizer.describe(shown, fit)
-            for fit, real in fits[:BEST]
-            for shown in (real, mirrored(real, left))
-        ],
-        axis=0,
+    left, right = (
+        fit.confidence if (fit := refit(straight, side)) else 0 for side in (True, False)
     )
-    return total / np.linalg.norm(total)
+    if abs(left - right) < LOPSIDED:
+        return []
+    keep_left = left > right
+    reals = (view(shift if keep_left else -shift, tilt) for shift, tilt in product(_SHIFTS, _TILTS))
+    fits = [(real, fit) for real in reals if (fit := refit(real, keep_left))]
+    fits.sort(key=lambda pair: -pair[1].confidence)
+    return [
+        (shown, fit) for real, fit in fits[:BEST] for shown in (real, mirrored(real, keep_left))
+    ]

@@ -14,7 +14,7 @@ NARROWEST_TO_ENROL = 40
 DARKEST = 24
 BLURRIEST = 0.22
 BLURRIEST_TO_ENROL = 0.24
-MOST_TURNED = 0.9
+MOST_TURNED = 1.0
 LEAST_CONFIDENCE = 0.5
 _CORE = np.s_[18:52, 14:42]  # brows to chin in a 56-pixel face, with no background
 

@@ -2,7 +2,13 @@
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from wearable.records import Array, Box, Face, Picture
+
+
+def unit(vectors: Array) -> Array:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 class Calibration(NamedTuple):
@@ -11,8 +17,9 @@ class Calibration(NamedTuple):
     floor: float  # the least that a rival's correlation counts as
     threshold: float  # the least score that may be named
     margin: float  # the least lead over the runner-up
-    same: float  # the correlation above which two samples are surely of one person
+    same: float  # the correlation above which two faces pass for each other
     other: float  # the correlation below which a sample is surely of somebody else
+    room: float = 0.0  # how much a likeness to the whole gallery counts against a face
 
 
 class Recognizer(Protocol):

@@ -1,16 +1,21 @@
 """YuNet and SFace behind the common interface."""
 
+import json
+import zlib
 from pathlib import Path
 
 import numpy as np
 
+from wearable.home import shipped
 from wearable.records import Array, Box, Face, Picture
 from wearable.vision import geometry
 from wearable.vision.learned import files
 from wearable.vision.learned.networks import REWRITE, open_network
 from wearable.vision.learned.yunet import YuNet
-from wearable.vision.recognizer import Calibration
+from wearable.vision.recognizer import Calibration, unit
 
+FITTED = "models/learned.json"
+_ALIGNMENT = 1  # raise it when `fit` places the anchors differently
 _WINDOW = 128
 _WINDOW_FACE = 64
 _LEVEL = 4  # degrees
@@ -31,8 +36,10 @@ class LearnedRecognizer:
     def __init__(self, folder: Path) -> None:
         self._yunet = YuNet(folder)
         self._sface = open_network(files.SFACE, folder)
-        self.version = f"{REWRITE}"
-        self.calibration = Calibration(0.15, 0.27, 0.08, 0.5, 0.2)
+        fitted = json.loads(shipped(FITTED).read_bytes())
+        self._centre = np.array(fitted["centre"], np.float32)
+        self.version = f"{REWRITE}.{_ALIGNMENT}.{zlib.crc32(self._centre.tobytes()):x}"
+        self.calibration = Calibration(**fitted["calibration"])
 
     def find(self, picture: Picture, narrowest: float = 0, widest: float = 1e9) -> list[Box]:
         return [face.box for face in self._yunet.detect(picture, 0.5)]
@@ -68,9 +75,8 @@ class LearnedRecognizer:
             return None
         return geometry.carry_face(geometry.invert(view), face)
 
-    def raw(self, picture: Picture, face: Face) -> Array:
-        return self._sface.run(None, {"bgr": geometry.aligned(picture, face)[None]})[0][0]
-
     def describe(self, picture: Picture, face: Face) -> Array:
-        vector = self.raw(picture, face)
-        return vector / np.linalg.norm(vector)
+        return unit(self.uncentred(picture, face) - self._centre)
+
+    def uncentred(self, picture: Picture, face: Face) -> Array:
+        return unit(self._sface.run(None, {"bgr": geometry.aligned(picture, face)[None]})[0][0])
