@@ -6,7 +6,7 @@ from wearable.signals import Press
 
 _TAP = 0.1
 # When the button goes down and up, from the start of the gesture.
-GESTURES = {
+GESTURES: dict[str, list[tuple[float, float]]] = {
     "press": [(0, _TAP)],
     "double": [(0, _TAP), (0.25, 0.25 + _TAP)],
     "triple": [(0, _TAP), (0.25, 0.25 + _TAP), (0.5, 0.5 + _TAP)],

@@ -71,13 +71,13 @@ class _Writer:
     def finish(self) -> None:
         """Hold the last picture until the last words have been said."""
         spoken = (self._samples + len(self._sound)) / sound.RATE
-        self._write_until(max(spoken, self._frames / self._rate) + 1 / self._rate)
+        self._write_until(max(spoken, float(self._frames / self._rate)) + 1 / self._rate)
         self._container.mux([*self._video.encode(), *self._audio.encode()])
 
     def close(self) -> None:
         self._container.close()
 
-    def _write_until(self, time: float | Fraction) -> None:
+    def _write_until(self, time: float) -> None:
         while self._picture is not None and self._frames < round(time * self._rate):
             self._picture.pts, self._picture.time_base = self._frames, 1 / self._rate
             self._container.mux(self._video.encode(self._picture))
