@@ -11,6 +11,7 @@ command = LazyGroup(
         "stages": "Measure the built-in detector and landmarks.",
         "reproduce": "Run the five papers' experiments.",
         "compare": "Put every method through one open-set test.",
+        "hidden": "Try the papers' remedies for partly hidden faces.",
         "bench": "Time whole commands against their peers.",
         "bench-memory": "Time the memory's back ends.",
         "soak": "Run the service through a simulated day of faults.",

@@ -73,7 +73,7 @@ def start() -> str:
     return render_template("add.html", token=secrets.token_hex(12), **facts)
 
 
-@pages.post("/<token>")
+@pages.post("/<token>/files")
 def receive(token: str) -> Response | tuple[str, int]:
     uploads = [upload for upload in request.files.getlist("files") if upload.filename]
     if not uploads:
@@ -143,7 +143,7 @@ def leave_out(token: str, number: int) -> Response:
     return go(".review", f"{file.name} was left out." if file else "", token=token)
 
 
-@pages.post("/<token>/save")
+@pages.post("/<token>")
 def save(token: str) -> Response | tuple[str, int]:
     target = site.asked_person()
     gathered, _ = _decide(_draft(token), target)

@@ -91,7 +91,7 @@ def _group(path: Path, shot: Shot) -> Group:
     height, width = picture.shape[:2]
     boxes = [
         Box(x / width, y / height, w / width, h / height)
-        for x, y, w, h in (one.box.scaled(1 / scale) for one in shot.candidates)
+        for x, y, w, h in (one.box.scaled(1 / scale).grown(1.2) for one in shot.candidates)
     ]
     shrink = min(_SHOWN / max(width, height), 1)
     size = max(round(width * shrink), 1), max(round(height * shrink), 1)

@@ -5,12 +5,15 @@ for a long list.
 """
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from wearable.errors import WearableError
 from wearable.recognition.gallery import Gallery
+
+_RETRY = 5.0  # seconds after a fault, which may have been put right since
 
 
 class Findings(NamedTuple):
@@ -30,6 +33,7 @@ class Likeness:
         self._changed = threading.Condition()
         self._working = False
         self._of: Hashable = None
+        self._made = 0.0
         self._findings = Findings()
 
     def latest(self, patience: float | None) -> Findings | None:
@@ -46,6 +50,8 @@ class Likeness:
             return self._of == version
 
         with self._changed:
+            if self._findings.fault and time.monotonic() - self._made > _RETRY:
+                self._of = None
             return self._findings if self._changed.wait_for(arrived, patience) else None
 
     def _work(self, version: Hashable) -> None:
@@ -62,4 +68,5 @@ class Likeness:
         finally:
             with self._changed:
                 self._working, self._of, self._findings = False, version, findings
+                self._made = time.monotonic()
                 self._changed.notify_all()

@@ -17,7 +17,7 @@ _OPTIONS = {"format_whitelist": "mov,matroska,ogg,wav,mp3,aac,amr,caf,flac"}
 def read_clip(path: Path) -> bytes:
     """The name as the store keeps it. A video's sound will do: an iPhone records nothing else."""
     resampler = av.AudioResampler("s16", "mono", sound.RATE)
-    pieces, length = [sound.silence(0)], 0
+    pieces, length = [sound.silence(0)], 0.0
     try:
         with av.open(path, container_options=_OPTIONS, metadata_errors="ignore") as media:
             for frame in media.decode(audio=0):

@@ -82,6 +82,9 @@ class Site:
             self.store.expire()
 
     def close(self) -> None:
+        # Native code that is still running in a thread can abort the interpreter as it exits.
+        if self._looking.acquire(timeout=10):
+            self._looking.release()
         self.pending.clear()
 
 

@@ -1,6 +1,7 @@
 """Trains the active appearance model, the cascade that fits it, and the check on a fit."""
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 from pathlib import Path
 
 import cv2
@@ -10,7 +11,7 @@ from wearable.cli.output import progress
 from wearable.lab.training import networks, photos, wear
 from wearable.lab.training.photos import Photo
 from wearable.records import Array, Box, Picture
-from wearable.vision.builtin import fitter, points
+from wearable.vision.builtin import detector, fitter, points
 from wearable.vision.builtin.aam import AppearanceModel, ShapeModel, texture
 from wearable.vision.builtin.patches import Pose, as_complex, as_xy
 from wearable.vision.builtin.trained import Arrays, Network
@@ -18,12 +19,12 @@ from wearable.vision.builtin.trained import Arrays, Network
 Labelled = list[tuple[Photo, Array]]
 Example = tuple[Picture, Array]  # a view, and the true shape in it
 
-SHAPE_MODES = 30
+SHAPE_MODES = 36
 APPEARANCE_MODES = 40
 TEXTURE_WIDTH = 36
 COPIES = 12  # of each photo, for the cascade
-UNITS = 128
-EPOCHS = 8
+UNITS = (160, 128, 128, 96, 96, 96)
+EPOCHS = 10
 GOOD, BAD = 0.08, 0.13  # the errors below which a fit is on the face, and above which it is not
 
 
@@ -75,7 +76,7 @@ def _examples(labelled: Labelled, reaches: list[float], rng: wear.Random) -> Ite
 def _cascade(model: ShapeModel, examples: list[Example], rng: wear.Random) -> list[Network]:
     shapes = [fitter.START.place(model.mean)] * len(examples)
     steps = []
-    for stage in progress(fitter.STAGES, "Training the cascade"):
+    for stage, units in progress(list(zip(fitter.STAGES, UNITS, strict=True)), "Training the cascade"):
         poses, seen, wanted = [], [], []
         for (view, truth), shape in zip(examples, shapes, strict=True):
             pose, inputs = fitter.observe(view, shape, model, stage)
@@ -83,7 +84,7 @@ def _cascade(model: ShapeModel, examples: list[Example], rng: wear.Random) -> li
             seen.append(inputs)
             wanted.append(model.parameters(pose.undo(truth)) - inputs[-len(model.modes) :])
         observed, needed = np.array(seen), np.array(wanted)
-        steps.append(networks.train(observed, needed, UNITS, EPOCHS))
+        steps.append(networks.train(observed, needed, units, EPOCHS))
         moves = steps[-1](observed)
         # A step does better on what it was trained on than it will in use. A share of another
         # example's miss is added, so that the next step learns to mend more.
@@ -94,8 +95,13 @@ def _cascade(model: ShapeModel, examples: list[Example], rng: wear.Random) -> li
 
 def _unfit(labelled: Labelled, data: Path, rng: wear.Random) -> Iterator[Picture]:
     """Views of what must never be named: scenery, profiles, and faces overturned or blurred."""
+    cascade = detector.cascade()
     for path in photos.scenery(data):
         picture = cv2.imread(str(path))
+        for found in cascade.detectMultiScale(picture, detector.GROWTH, 0):
+            for _ in range(3):
+                box = detector.face_in(Box(*map(float, found)))
+                yield fitter.view_of(picture, wear.astray(box, 0.1, rng))
         for _ in range(30):
             side = rng.uniform(0.08, 0.6) * min(picture.shape[:2])
             x, y = rng.random(2) * (np.array(picture.shape[1::-1]) - side)
@@ -107,7 +113,8 @@ def _unfit(labelled: Labelled, data: Path, rng: wear.Random) -> Iterator[Picture
             yield _example(*wear.worn(picture, head, rng.normal(0, 10), rng), 0.35, rng)[0]
     for photo, shape in labelled:
         picture = cv2.imread(str(photo.path))
-        yield _example(*wear.worn(picture, shape, rng.uniform(80, 280), rng), 0.2, rng)[0]
+        for turn in (rng.choice([90, 270]), 180, rng.uniform(80, 280)):
+            yield _example(*wear.worn(picture, shape, turn + rng.normal(0, 8), rng), 0.2, rng)[0]
         if rng.integers(2):
             picture, shape = wear.restage(picture, shape, 64, rng.normal(0, 10))
             if rng.integers(2):
@@ -125,14 +132,14 @@ def train(labelled: Labelled, data: Path) -> Arrays:
     steps = _cascade(model, examples, rng)
 
     seen, sound = [], []
-    fresh = _examples(labelled, [0.1, 0.2, 0.3, 0.6, 0.9], rng)
-    for view, truth in [*fresh, *((view, None) for view in _unfit(labelled, data, rng))]:
+    fresh = _examples(labelled, [0.1, 0.1, 0.2, 0.3, 0.6, 0.9], rng)
+    for view, truth in chain(fresh, zip(_unfit(labelled, data, rng), repeat(None))):
         shape = fitter.descend(view, model, steps)
         error = 1 if truth is None else points.error(as_xy(shape), as_xy(truth))
         if not GOOD < error < BAD:
             seen.append(fitter.evidence(view, shape, model, appearance))
             sound.append([error <= GOOD])
-    check = networks.train(np.array(seen), np.array(sound, np.float32), 48, EPOCHS, odds=True)
+    check = networks.train(np.array(seen), np.array(sound, np.float32), 64, EPOCHS, odds=True)
 
     arrays = {"shape.mean": as_xy(model.mean), "shape.modes": model.modes, **check.named("check")}
     arrays |= {f"appearance.{field}": array for field, array in appearance._asdict().items()}

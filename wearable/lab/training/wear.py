@@ -47,12 +47,18 @@ def spoil(picture: Picture, width: float, rng: Random) -> Picture:
 
 
 def worn(picture: Picture, shape: Array, degrees: float, rng: Random) -> tuple[Picture, Array]:
-    """The face at a random size, perhaps mirrored, and usually spoilt."""
+    """The face at a random size, perhaps mirrored or cropped, and usually spoilt."""
     width = float(np.exp(rng.uniform(np.log(32), np.log(100))))
     picture, shape = restage(picture, shape, width, degrees)
     if rng.integers(2):
         picture, shape = cv2.flip(picture, 1), points.mirrored(shape, len(picture))
-    return (spoil(picture, width, rng) if rng.random() < 0.7 else picture), shape
+    if rng.random() < 0.7:
+        picture = spoil(picture, width, rng)
+    if rng.random() < 0.12:  # a photo cropped tight, or a face at the edge of the frame
+        left, top = np.maximum(shape.min(0) - rng.uniform(-0.05, 0.4, 2) * width, 0).astype(int)
+        right, bottom = (shape.max(0) + rng.uniform(-0.05, 0.4, 2) * width).astype(int)
+        return picture[top:bottom, left:right], shape - np.float32([left, top])
+    return picture, shape
 
 
 def astray(box: Box, reach: float, rng: Random) -> Box:

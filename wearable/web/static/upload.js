@@ -63,7 +63,7 @@ export function upload(form) {
     }
     [button.ariaDisabled, bar.hidden] = [null, true];
     say(form, "");
-    if (!reasons.length) return location.assign(form.action);
+    if (!reasons.length) return location.assign(form.dataset.upload);
 
     const items = reasons.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
     failures.querySelector("ul").replaceChildren(...items);

@@ -1,0 +1,13 @@
+"""Saves the installer's KEY=VALUE arguments as settings, all of them or none."""
+
+import sys
+
+from wearable import settings
+from wearable.errors import WearableError
+from wearable.home import Home
+
+pairs = (argument.split("=", 1) for argument in sys.argv[1:])
+try:
+    settings.change(Home.default(), **{key: None if text == "null" else text for key, text in pairs})
+except WearableError as error:
+    sys.exit(f"install: {error}")

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Makes the board an A2DP source.
+
+JETPACK_DROP_IN=bluetooth.service.d/nv-bluetooth-service.conf
+
+# JetPack starts bluetoothd without its audio plugins. Prints that drop-in less the option, which
+# keeps the daemon's path, since that differs between releases.
+with_audio_plugins() { sed -E 's/ +--noplugin=[^ ]*//' "$1"; }
+
+# Prints a drop-in for the BlueALSA whose help text is on standard input. Version 3, on JetPack 6,
+# has another name for the option that holds the stream open between two phrases.
+bluealsa_drop_in() {
+    local keep_alive
+    keep_alive=$(grep -Eo -m 1 -- '--(a2dp-)?keep-alive')
+    printf '%s\n' '[Service]' 'ExecStart=' \
+        "ExecStart=/usr/bin/bluealsa -p a2dp-source $keep_alive=5" 'Restart=always' 'RestartSec=1'
+}
+
+bluealsa_unit() { dpkg -L bluez-alsa-utils | grep -Eo '(bluealsa|bluez-alsa)\.service$' | uniq; }
+
+set_up_bluetooth() {
+    step "Bluetooth audio"
+    local unit
+    unit=$(bluealsa_unit)
+    if [[ -f /lib/systemd/system/$JETPACK_DROP_IN ]]; then
+        with_audio_plugins "/lib/systemd/system/$JETPACK_DROP_IN" |
+            install -D -m 644 /dev/stdin "$UNITS/$JETPACK_DROP_IN"
+    fi
+    bluealsa --help | bluealsa_drop_in | install -D -m 644 /dev/stdin "$UNITS/$unit.d/wearable.conf"
+    systemctl enable bluetooth.service "$unit"
+    # It would play a phone's music on the board.
+    systemctl mask bluealsa-aplay.service
+    live systemctl daemon-reload
+    live systemctl restart bluetooth.service "$unit"
+}
+
+restore_bluetooth() {
+    rm -f "$UNITS/$JETPACK_DROP_IN" "$UNITS"/{bluealsa,bluez-alsa}.service.d/wearable.conf
+    systemctl unmask bluealsa-aplay.service
+}

@@ -1,0 +1,1 @@
+"""The virtual headset: `./run test-headset`. See docs/virtual-headset.md."""

@@ -1,0 +1,1 @@
+"""Runs inside the guest, and plays the world around the headset."""

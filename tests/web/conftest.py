@@ -1,0 +1,58 @@
+import pytest
+
+from tests.web.rig import Visitor, Wearer
+from wearable import settings
+from wearable.vision import choose
+from wearable.vision.learned import files
+from wearable.web import card
+from wearable.web.app import create_app
+from wearable.web.site import Site
+
+_recognizers = {}
+
+
+@pytest.fixture
+def site(home, onnx_files, monkeypatch):
+    """A laptop's page, with the learned recogniser if its files are at hand."""
+    monkeypatch.delenv("RUNTIME_DIRECTORY", raising=False)
+    card.load(home)
+    settings.change(home, backend="numpy", lead_in=0)
+    if all((onnx_files / file.name).exists() for file in files.FILES):
+        home.models.symlink_to(onnx_files)
+
+    def opened_once(home, chosen):
+        name = choose.choice(home, chosen).name
+        if name not in _recognizers:
+            _recognizers[name] = choose.open_recognizer(home, chosen)
+        return _recognizers[name]
+
+    monkeypatch.setattr("wearable.web.site.open_recognizer", opened_once)
+    site = Site(home, headset=False)
+    yield site
+    site.close()
+
+
+@pytest.fixture
+def app(site):
+    app = create_app(site, "127.0.0.1")
+    app.testing = True
+    return app
+
+
+@pytest.fixture
+def stranger(app):
+    return Visitor(app)
+
+
+@pytest.fixture
+def caregiver(app, site):
+    visitor = Visitor(app)
+    assert visitor.post("/sign-in", secret=card.load(site.home).secret).request.path == "/people"
+    return visitor
+
+
+@pytest.fixture
+def wearer(site):
+    wearer = Wearer(site.home)
+    yield wearer
+    wearer.stop()

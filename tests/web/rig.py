@@ -1,0 +1,150 @@
+"""What the page's tests stand on: made-up photos, and the real service on fake devices."""
+
+import asyncio
+import re
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from io import BytesIO
+
+import cv2
+import numpy as np
+from markupsafe import Markup
+
+from wearable.control import socket_path
+from wearable.demo.film import FACES
+from wearable.devices.fakes import FakeHardware
+from wearable.media.frames import PictureFrame
+from wearable.recognition.enrol import enrol
+from wearable.recognition.gather import gather
+from wearable.service.commands import Commands
+from wearable.service.headset import Headset
+from wearable.service.server import serving
+
+TOKEN = re.compile(r'name="csrf" value="(.+?)"')
+AWKWARD = '-<b>O\'Hara</b> & "Zoë" ../李'
+
+
+def portrait(face):
+    return FACES / f"{face}.jpg"
+
+
+def jpeg(picture):
+    return cv2.imencode(".jpg", picture)[1].tobytes()
+
+
+def group(*faces):
+    return np.hstack([cv2.imread(str(portrait(face))) for face in faces])
+
+
+def add(site, name, face, copies=1):
+    with site.recognizer() as recognizer:
+        found = gather([portrait(face)], recognizer)
+        found = found._replace(samples=found.samples * copies, vectors=[*found.vectors] * copies)
+        return enrol(site.store, recognizer, name, found)
+
+
+def ffmpeg(*arguments, source=None):
+    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
+    subprocess.run(command, input=source, check=True)
+
+
+def film(path, picture):
+    ffmpeg(
+        "-i", "-", "-vf", "loop=5:1", "-r", 25, "-pix_fmt", "yuv420p", path, source=jpeg(picture)
+    )
+    return path
+
+
+def recording(path, words="Anna Maria"):
+    """As a phone's recorder saves it: stereo AAC with silence on both sides."""
+    wav = subprocess.run(["espeak-ng", "--stdout", words], capture_output=True, check=True).stdout
+    silence = "adelay=1000,apad=pad_dur=1"
+    ffmpeg("-i", "-", "-af", silence, "-ac", 2, "-ar", 48000, path, source=wav)
+    return path
+
+
+def shown(reply):
+    """A page's text, as a reader gets it."""
+    return Markup(reply.text).striptags()
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+class Visitor:
+    """A browser with no scripts, on Flask's test client."""
+
+    def __init__(self, app):
+        self.client = app.test_client()
+
+    def get(self, path):
+        return self.client.get(path, follow_redirects=True)
+
+    def post(self, path, **fields):
+        fields.setdefault("csrf", self.token())
+        return self.client.post(path, data=fields, follow_redirects=True)
+
+    def token(self):
+        return TOKEN.search(self.get("/backup").text)[1]
+
+    def send(self, path, *files):
+        return self.post(path, files=[(BytesIO(content), name) for name, content in files])
+
+
+class Wearer:
+    """The service in a thread, with someone to press its button and hear it."""
+
+    def __init__(self, home):
+        self.heard = []
+        self.hardware = FakeHardware(lambda heard: self.heard.append(heard.text))
+        self.hardware.earphone = "default"
+        self._home = home
+        render = self.hardware.engine.render
+
+        async def gabble(*arguments):
+            return (await render(*arguments))[:2000]
+
+        self.hardware.engine.render = gabble
+        self._ready = threading.Event()
+        self._thread = threading.Thread(target=lambda: asyncio.run(self._run()), daemon=True)
+        self._thread.start()
+        assert self._ready.wait(60)
+
+    async def _run(self):
+        self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
+        self.headset = headset = Headset(self._home, self.hardware)
+        async with serving(socket_path(self._home), Commands(headset).answer):
+            running = asyncio.create_task(headset.run())
+            await headset.ready.wait()
+            self._ready.set()
+            with suppress(asyncio.CancelledError):
+                await running
+
+    def hears(self, words):
+        until(lambda: any(words in text for text in self.heard))
+        self.heard.clear()
+
+    def press(self, times=1):
+        asyncio.run_coroutine_threadsafe(self.hardware.button.press(times), self._loop).result()
+
+    def faces(self, face):
+        """Someone stands in view, turning a little."""
+        picture = cv2.imread(str(portrait(face)))
+
+        def view(now):
+            place = cv2.getRotationMatrix2D((225, 225), 8 * np.sin(3 * now), 0.7)
+            place[:, 2] += 95, -45
+            return PictureFrame(now, cv2.warpAffine(picture, place, (640, 360), borderMode=1))
+
+        self.hardware.webcam.view = view
+
+    def stop(self):
+        self._loop.call_soon_threadsafe(self._task.cancel)
+        self._thread.join()

@@ -1,0 +1,125 @@
+from io import BytesIO
+
+import cv2
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image
+
+from tests.web.rig import AWKWARD, add, film, group, jpeg, portrait, shown
+from wearable.recognition.gather import gather
+from wearable.web import drafts, uploads
+
+ANNA = portrait("f_white").read_bytes()
+UNALIKE = "m_wasian", "f_african"  # averaged faces are more alike than real ones
+
+
+def named(site, face):
+    with site.recognizer() as recognizer:
+        vector = gather([portrait(face)], recognizer).vectors[0]
+    gallery = site.likeness.latest(None).gallery
+    return (id := gallery.match(vector).person) and gallery.people[id].name
+
+
+def save(caregiver, name="Anna"):
+    return caregiver.post("/add/a", name=name, consent="yes")
+
+
+def test_each_refused_file_has_its_own_reason_and_costs_nothing_else(site, caregiver):
+    picture = cv2.imread(str(portrait("f_white")))
+    files = {
+        "empty.jpg": (b"", "the file is empty"),
+        "notes.txt": (b"milk, eggs", "not a"),
+        "half.jpg": (ANNA[: len(ANNA) // 2], "cut short"),
+        "wall.png": (jpeg(np.full((400, 400, 3), 128, np.uint8)), "no face"),
+        "blurred.jpg": (jpeg(cv2.GaussianBlur(picture, (0, 0), 9)), "face"),
+        "../../<i>ünï 'code'.JPG": (ANNA, "used"),
+    }
+    reply = caregiver.send("/add/a/files", *[(name, data) for name, (data, _) in files.items()])
+    text = shown(reply)
+    assert "1 of 6 files used" in text
+    for name, (_, reason) in files.items():
+        assert reason in text.partition(name)[2][:70].lower(), name
+    assert str(site.home.root) not in text
+    assert not list(site.home.scratch.iterdir())
+    save(caregiver)
+    assert named(site, "f_white") == "Anna"
+
+
+def test_an_iphones_photo_is_taken(site, caregiver):
+    pillow_heif.from_pillow(Image.open(portrait("f_white"))).save(heic := BytesIO())
+    caregiver.send("/add/a/files", ("IMG_0001.HEIC", heic.getvalue()))
+    save(caregiver)
+    assert named(site, "f_white") == "Anna"
+
+
+@pytest.mark.parametrize("kind", ["photo", "large photo", "video"])
+def test_a_group_is_never_guessed_and_the_tapped_face_is_saved(site, caregiver, tmp_path, kind):
+    picture = group("m_african", "f_white")
+    if kind == "large photo":
+        picture = cv2.resize(picture, None, fx=5, fy=5)
+    content = film(tmp_path / "a.mp4", picture).read_bytes() if kind == "video" else jpeg(picture)
+    assert "Which face is theirs?" in shown(caregiver.send("/add/a/files", ("party", content)))
+    assert save(caregiver).status_code == 409
+    left, right = site.pending.get("a").files[1].group.boxes
+    assert (left.centre[0], right.centre[0]) == pytest.approx((0.25, 0.75), abs=0.03)
+    assert caregiver.get("/add/a/1.jpg").mimetype == "image/jpeg"
+
+    caregiver.post("/add/a/1", face=1)
+    caregiver.post("/add/a/1", face=2)
+    save(caregiver)
+    assert (named(site, "f_white"), named(site, "m_african")) == ("Anna", None)
+
+
+def test_two_different_people_wait_until_one_is_left_out(site, caregiver):
+    files = [(face, portrait(face).read_bytes()) for face in UNALIKE]
+    assert "0 of 2 files used" in shown(caregiver.send("/add/a/files", *files))
+    assert "1 of 1 file used" in shown(caregiver.post("/add/a/2/remove"))
+
+
+def test_a_refused_name_keeps_the_photos_and_never_merges_silently(site, caregiver):
+    anna = add(site, "Anna", "f_white").id
+    assert "This looks like Anna" in shown(caregiver.send("/add/a/files", ("a.jpg", ANNA)))
+    assert "cannot be empty" in shown(save(caregiver, "  "))
+    assert "tick the box" in shown(caregiver.post("/add/a", name="Beth"))
+    reply = save(caregiver, " anna ")
+    assert "already someone called Anna" in shown(reply)
+    assert f"/add/a?person={anna}" in reply.text
+    assert [person.samples for person in site.store.people()] == [1]
+
+    site.store.rename(anna, AWKWARD)  # while the tab is open
+    caregiver.post(f"/add/a?person={anna}")
+    assert "saved already" in shown(caregiver.post(f"/add/a?person={anna}"))
+    assert [(person.name, person.samples) for person in site.store.people()] == [(AWKWARD, 2)]
+
+
+def test_somebody_elses_photo_is_not_added_to_a_person(site, caregiver):
+    kofi = add(site, "Kofi", UNALIKE[0]).id
+    reply = caregiver.send(f"/add/a/files?person={kofi}", ("a", portrait(UNALIKE[1]).read_bytes()))
+    assert "looks like somebody else" in shown(reply)
+    assert 'href="/add/a">add them as a new person' in reply.text
+    caregiver.post(f"/add/a?person={kofi}")
+    assert site.store.person(kofi).samples == 1
+
+
+def test_too_many_files_are_refused_before_any_is_read(caregiver, monkeypatch):
+    monkeypatch.setattr(drafts, "read_shots", None)
+    files = [("a.jpg", b"x")] * (uploads.MOST_FILES + 1)
+    assert "most 100 files" in shown(caregiver.send("/add/a/files", *files))
+
+
+def test_too_many_faces_cost_only_the_last_file(caregiver, monkeypatch):
+    monkeypatch.setattr(drafts, "MOST_FACES", 1)
+    assert "1 of 2 files used" in shown(caregiver.send("/add/a/files", *[("a.jpg", ANNA)] * 2))
+
+
+def test_a_cancelled_or_forgotten_draft_is_dropped(site, caregiver, monkeypatch):
+    for token in "ab":
+        caregiver.send(f"/add/{token}/files", ("a.jpg", ANNA))
+    caregiver.post("/add/a/cancel")
+    site.tidy()
+    assert [caregiver.get(f"/add/{token}").request.path for token in "ab"] == ["/people", "/add/b"]
+    monkeypatch.setattr(uploads, "KEPT_FOR", 0)
+    site.tidy()
+    assert "left too long" in shown(caregiver.get("/add/b"))
+    assert not site.store.people()

@@ -1,0 +1,224 @@
+import re
+import threading
+from io import BytesIO
+
+import pytest
+
+from tests.web.rig import AWKWARD, add, ffmpeg, recording, shown, until
+from wearable import settings
+from wearable.devices import sound
+from wearable.people import store
+from wearable.recognition.gallery import Gallery
+from wearable.records import Person, Sample
+from wearable.web import people
+from wearable.web.advice import tips
+from wearable.web.likeness import Findings
+
+CLIP = sound.to_wav(sound.note(300, 0.5, 0.3))
+PASSPHRASE = "four quiet herons"
+
+
+def names(site):
+    return [person.name for person in site.store.people()]
+
+
+def listed(reply):
+    return re.findall("<strong><bdi>(.+?)</bdi>", reply.text)
+
+
+def left_on_disk(site, *things):
+    files = [path for path in site.home.root.rglob("*") if path.is_file()]
+    return [thing for thing in things if any(thing in path.read_bytes() for path in files)]
+
+
+def back_up(caregiver):
+    return caregiver.post("/backup", passphrase=PASSPHRASE, again=PASSPHRASE).data
+
+
+def open_backup(caregiver, content, passphrase=PASSPHRASE):
+    return caregiver.post("/restore", backup=(BytesIO(content), "b"), passphrase=passphrase)
+
+
+@pytest.mark.parametrize(
+    ("person", "qualities", "tags"),
+    [
+        (Person(1, "Zoë O’Neil"), [0.9] * 3, []),
+        (Person(1, "Anna"), [0.9] * 2, ["Needs more photos"]),
+        (Person(1, "Anna"), [0.9, 0.2, 0.2, 0.2], ["Needs clearer photos"]),
+        (Person(1, "Anna", withdrawn=3), [0.9] * 3, ["Called wrong 3 times"]),
+        (Person(1, "Person 12", has_clip=True), [0.9] * 3, ["Needs a name"]),
+        (Person(1, "Ольга"), [0.9] * 3, ["May be spelled out"]),
+        (Person(1, "Ольга", spoken="Olga"), [0.9] * 3, []),
+        (Person(1, "李", has_clip=True), [0.9] * 3, []),
+    ],
+)
+def test_advice(person, qualities, tags):
+    assert [tip.tag for tip in tips(person, qualities, Findings(), {})] == tags
+
+
+def test_someone_with_no_usable_picture_is_flagged(site, caregiver):
+    site.store.add("Anna", [Sample(b"not a picture", 0.9)] * 3)
+    site.likeness.latest(None)
+    assert "Cannot be named" in shown(caregiver.get("/people"))
+
+
+def test_the_list_does_not_wait_for_the_recogniser(site, caregiver, monkeypatch):
+    site.likeness.latest(None)
+    add(site, "Anna", "f_white")
+    add(site, "Annie", "f_white")
+    go_on, load = threading.Event(), Gallery.load
+    monkeypatch.setattr(Gallery, "load", lambda *a: go_on.wait(60) and load(*a))
+    text = shown(caregiver.get("/people"))
+    assert "Annie" in text and "Still checking" in text
+    go_on.set()
+    until(lambda: caregiver.get("/people/checked").status_code == 200)
+    assert "Looks like Annie" in shown(caregiver.get("/people"))
+
+
+def test_the_list_is_sorted_searched_and_paged(site, caregiver, monkeypatch):
+    monkeypatch.setattr(people, "PAGE", 3)
+    for name in "Zoë", "émile", "Bob", "Farah":
+        site.store.add(name, [Sample(b"", 0.9)])
+    assert listed(caregiver.get("/people")) == ["Bob", "émile", "Farah"]
+    assert listed(caregiver.get("/people?page=99")) == ["Zoë"]
+    assert listed(caregiver.get("/people?q=ZOE&page=x")) == ["Zoë"]
+
+
+def test_a_name_stays_text_on_every_page(site, caregiver):
+    one, other = (add(site, AWKWARD + end, "f_white").id for end in "12")
+    site.store.update(one, spoken=AWKWARD)
+    site.likeness.latest(None)
+    pages = ["", "/rename", "/voice", "/merge", f"/merge?other={other}"]
+    replies = [caregiver.get(f"/people/{one}{page}") for page in pages]
+    replies += [caregiver.get("/people"), caregiver.get(f"/add?person={one}")]
+    replies += [open_backup(caregiver, back_up(caregiver)), caregiver.post(f"/people/{one}/remove")]
+    for reply in replies:
+        assert AWKWARD in shown(reply) and "<b>" not in reply.text, reply.request.path
+    assert len(sound.from_wav(caregiver.get(f"/people/{other}/name.wav").data)) > sound.RATE
+
+
+def test_a_stale_tab_acts_on_nobody_else(site, caregiver):
+    anna, kofi = add(site, "Anna", "f_white", 2).id, add(site, "Kofi", "m_african", 2).id
+    sample = min(site.store.samples(kofi))
+    caregiver.post(f"/people/{anna}/pictures/{sample}/remove")
+    assert "nothing was done" in shown(caregiver.post(f"/people/{kofi}/erase"))
+    site.store.erase(anna)
+    add(site, "Anna", "f_white")
+    before = site.store.people()
+    for action in "remove", "rename", "announce", "spoken", "undo", f"merge/{kofi}":
+        fields = {"name": "X", "announce": "no", "spoken": "X", "keep": kofi}
+        assert "no longer on the list" in shown(
+            caregiver.post(f"/people/{anna}/{action}", **fields)
+        )
+    assert site.store.people() == before
+    assert site.store.person(kofi).samples == 2
+
+
+@pytest.mark.parametrize("path", ["/people/{}", "/pictures/{}.jpg", "/add?person={}"])
+@pytest.mark.parametrize("id", [0, -1, "x", 10**30])
+def test_an_impossible_id_is_explained(caregiver, path, id):
+    assert re.search("no such page|no longer on the list", shown(caregiver.get(path.format(id))))
+
+
+def test_renaming_asks_whether_the_recording_still_fits(site, caregiver):
+    id = add(site, "Anna", "f_white").id
+    site.store.update(id, clip=CLIP)
+    add(site, "Kofi", "m_african")
+    assert "still fits" in shown(caregiver.post(f"/people/{id}/rename", name="Beth"))
+    assert "merge them" in shown(caregiver.post(f"/people/{id}/rename", name="kofi", fits="no"))
+    assert (site.store.person(id).name, site.store.clip(id)) == ("Anna", CLIP)
+    caregiver.post(f"/people/{id}/rename", name="Anna Lee", fits="yes")
+    assert (site.store.person(id).name, site.store.clip(id)) == ("Anna Lee", CLIP)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("name.mov", "was saved"),
+        ("name.webm", "was saved"),
+        ("anullsrc=d=2", "No voice was heard"),
+        ("anullsrc=d=600:r=8000:cl=mono", "over 30 seconds"),
+        ("speech.wav", "say only the name"),
+        ("junk", "holds no sound"),
+    ],
+)
+def test_recordings(site, caregiver, tmp_path, source, answer):
+    id = add(site, "Anna", "f_white").id
+    if source == "junk":
+        (path := tmp_path / source).write_text("milk, eggs")
+    elif "=" in source:
+        ffmpeg("-f", "lavfi", "-i", source, path := tmp_path / "silence.wav")
+    else:
+        path = recording(tmp_path / source, "Anna " * (30 if source == "speech.wav" else 1))
+    reply = caregiver.post(f"/people/{id}/recording", recording=(BytesIO(path.read_bytes()), "r"))
+    assert answer in shown(reply)
+    assert site.store.person(id).has_clip == (answer == "was saved")
+    assert not list(site.home.scratch.iterdir())
+
+
+def test_a_removed_person_is_gone_from_the_disk_when_undo_runs_out(site, caregiver, monkeypatch):
+    id = add(site, "Wilhelmina", "f_white").id
+    site.store.update(id, clip=CLIP)
+    (sample,) = site.store.samples(id).values()
+    traces = b"Wilhelmina", sample.crop[3000:3016], CLIP[3000:3016]
+    open_backup(caregiver, back_up(caregiver))
+    caregiver.post(f"/people/{id}/remove")
+    site.tidy()
+    assert len(left_on_disk(site, *traces)) == 3
+    monkeypatch.setattr(store, "UNDO", 0)
+    site.tidy()
+    assert not left_on_disk(site, *traces)
+    assert "Wilhelmina" not in shown(caregiver.get("/people"))
+
+
+def test_a_bad_backup_or_passphrase_changes_nothing(site, caregiver):
+    add(site, "Anna", "f_white")
+    assert "differ" in shown(caregiver.post("/backup", passphrase=PASSPHRASE, again="four"))
+    assert "at least 8" in shown(caregiver.post("/backup", passphrase="abc", again="abc"))
+    saved = back_up(caregiver)
+    assert "Wrong passphrase" in shown(open_backup(caregiver, saved, "five loud geese"))
+    assert "cut short" in shown(open_backup(caregiver, saved[:-5]))
+    assert "Not a backup" in shown(open_backup(caregiver, b"milk"))
+    assert "Nothing was erased" in shown(caregiver.post("/erase", word="yes"))
+    assert names(site) == ["Anna"]
+    assert not list(site.home.scratch.iterdir())
+
+
+def test_someone_added_after_the_preview_is_not_lost_unseen(site, caregiver):
+    add(site, "Anna", "f_white")
+    preview = open_backup(caregiver, back_up(caregiver))
+    assert "Nobody would be lost" in shown(preview)
+    add(site, "Kofi", "m_african")
+    again = caregiver.post(preview.request.path)
+    assert "1 person would be lost Kofi" in shown(again)
+    assert names(site) == ["Anna", "Kofi"]
+    caregiver.post(again.request.path)
+    assert names(site) == ["Anna"]
+
+
+def test_a_damaged_store_is_explained_and_the_page_goes_on(site, caregiver):
+    add(site, "Anna", "f_white")
+    site.likeness.latest(None)
+    site.store.close()
+    site.home.store.write_bytes(b"rubbish" * 1000)
+    assert "damaged" in shown(caregiver.get("/people"))
+    assert "Restore a backup" in shown(caregiver.get("/people"))
+
+
+def test_stale_settings_keep_what_the_wearer_chose_meanwhile(site, caregiver):
+    page = caregiver.get("/settings").text
+    form = dict(re.findall(r'type="(?:hidden|number)" name="(\w+)".*? value="(.*?)"', page))
+    settings.change(site.home, volume=70, press_to_ask=True)
+    assert "from 80 to 450" in shown(caregiver.post("/settings", **form | {"speech_rate": "9"}))
+    caregiver.post("/settings", **form | {"speech_rate": "200"})
+    saved = settings.load(site.home)
+    assert (saved.volume, saved.press_to_ask, saved.speech_rate) == (70, True, 200)
+
+
+def test_the_camera_is_refused_while_paused(caregiver, wearer):
+    until(lambda: caregiver.get("/headset/view.jpg").mimetype == "image/jpeg")
+    caregiver.post("/headset/pause", paused="True")
+    assert "paused" in shown(caregiver.get("/headset/view.jpg"))
+    assert "paused" in shown(caregiver.post("/headset/enrol"))
+    caregiver.post("/headset/pause", paused="False")
+    until(lambda: caregiver.get("/headset/view.jpg").mimetype == "image/jpeg")

@@ -1,0 +1,35 @@
+"""`wearable lab compare`"""
+
+import warnings
+from pathlib import Path
+
+import click
+from sklearn.exceptions import ConvergenceWarning
+
+from wearable.cli.output import json_option, show, show_json
+from wearable.home import Home
+from wearable.lab.papers.comparison import compare
+from wearable.lab.papers.plot import draw
+from wearable.vision.builtin import BuiltinRecognizer
+from wearable.vision.learned.recognizer import LearnedRecognizer
+
+
+@click.command()
+@click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path), help="The face data folder.")
+@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw a PNG here.")
+@json_option
+def command(data: Path, plot: Path | None, as_json: bool) -> None:
+    """Put every method through one open-set test on LFW, then take the memory apart."""
+    warnings.simplefilter("ignore", ConvergenceWarning)  # training has a fixed budget of steps
+    rows = []
+    for row in compare(BuiltinRecognizer(), LearnedRecognizer(Home.default().models), data):
+        rows.append(row)
+        if as_json:
+            show_json(**row._asdict())
+        else:
+            show(
+                f"{row.method:<12}{row.variant:<33}best match {row.best_match:5.1f}%, "
+                f"named {row.named:5.1f}%, {row.milliseconds:.2f} ms a face"
+            )
+    if plot:
+        draw([row for row in rows if not row.variant.startswith("memory")], plot)
