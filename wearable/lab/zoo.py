@@ -13,6 +13,8 @@ THRESHOLD = 0.363  # the published cosine at which two faces are one person
 
 class Zoo:
     def __init__(self, folder: Path) -> None:
+        for file in files.FILES:
+            files.read(file, folder)  # OpenCV's own errors give no remedy
         self._detector = cv2.FaceDetectorYN.create(str(folder / files.YUNET.name), "", (320, 320))
         self._recognizer = cv2.FaceRecognizerSF.create(str(folder / files.SFACE.name), "")
 

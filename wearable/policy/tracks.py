@@ -31,6 +31,10 @@ class Track:
     outline: Array | None = None  # the landmarks, in face widths from the box's centre
 
     @property
+    def landmarks(self) -> Array | None:
+        return None if self.outline is None else self.outline * self.box.w + self.box.centre
+
+    @property
     def verdict(self) -> Verdict:
         if self.flaw:
             return Verdict.UNCLEAR  # a poor view confirms no name, whatever went before
@@ -118,12 +122,8 @@ class Tracks:
             elif verdict is Verdict.PENDING:
                 why = f"waiting for another look; {why}" if why else "not examined yet"
             across = min(max(track.box.centre[0] / width, 0), 1)
-            sightings.append(
-                Sighting(
-                    track.id, track.box, across, verdict, person, track.flaw, track.match.score,
-                    str(why), None if track.outline is None else track.outline * track.box.w + track.box.centre,
-                )
-            )  # fmt: skip
+            belief = verdict, person, track.flaw, track.match.score, str(why)
+            sightings.append(Sighting(track.id, track.box, across, *belief, track.landmarks))
         return Scene(now, tuple(sightings), dark)
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from wearable.media.photos import Photo
 from wearable.policy.evidence import TWICE, Match
 from wearable.recognition.gallery import Gallery
-from wearable.records import Box, Flaw
+from wearable.records import Array, Box, Flaw
 from wearable.vision.recognizer import Recognizer
-from wearable.vision.stills import find_faces
+from wearable.vision.stills import Found, find_faces
 
 
 class Identified(NamedTuple):
@@ -28,17 +28,22 @@ class Identified(NamedTuple):
         return (self.name or "not someone I know") + (f" ({self.why})" if explain else "")
 
 
+def described(recognizer: Recognizer, found: Found) -> Array | Flaw:
+    """The face's vector, or why this view must not be named."""
+    return found.quality.flaw or recognizer.describe(found.picture, found.face)
+
+
 def identify(recognizer: Recognizer, gallery: Gallery, photo: Photo) -> list[Identified]:
     found = find_faces(recognizer, photo.picture, photo.scale)
+    views = [described(recognizer, one) for one in found]
+    flaws = [view if isinstance(view, Flaw) else None for view in views]
     matches = [
-        Match(None, why=str(one.quality.flaw))
-        if one.quality.flaw
-        else gallery.match(recognizer.describe(one.picture, one.face))
-        for one in found
+        Match(None, why=str(view)) if isinstance(view, Flaw) else gallery.match(view)
+        for view in views
     ]
     claims = Counter(match.person for match in matches)
     faces = []
-    for one, match in zip(found, matches, strict=True):
+    for one, match, flaw in zip(found, matches, flaws, strict=True):
         name, why = None, match.why
         if match.person is not None and claims[match.person] > 1:
             why = TWICE
@@ -46,5 +51,5 @@ def identify(recognizer: Recognizer, gallery: Gallery, photo: Photo) -> list[Ide
             name = gallery.people[match.person].name
         height, width = photo.picture.shape[:2]
         box = one.box.within(width, height).scaled(photo.scale)
-        faces.append(Identified(box, name, match.score, one.quality.flaw, why))
+        faces.append(Identified(box, name, match.score, flaw, why))
     return faces

@@ -21,12 +21,13 @@ class Watcher:
     def __init__(self, recognizer: Recognizer) -> None:
         self._recognizer = recognizer
         self.slowdown = 1.0  # how many times less often to look, except in a hurry
+        self._tracks = Tracks()
         self.reset()
 
     def reset(self) -> None:
         """Forget everyone in view."""
         self._lookout = Lookout(self._recognizer)
-        self._tracks = Tracks()
+        self._tracks.all.clear()
         self._glimpses: dict[int, Picture] = {}
         self._hurried_until = -math.inf
         self.due = -math.inf  # frames before this time are not wanted

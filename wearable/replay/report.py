@@ -88,8 +88,6 @@ class _Faces:
         self._strangers: set[int] = set()
 
     def changes(self, step: Step) -> Iterator[Line]:
-        if step.scene.time < 0:  # sight was lost, and tracks are numbered afresh
-            self._beliefs, self._strangers = {}, set()
         for face in step.scene.sightings:
             belief = face.verdict, face.person, face.flaw
             if self._beliefs.get(face.track) == belief:

@@ -1,0 +1,1 @@
+"""How many friends are named, and how many strangers."""
