@@ -4,7 +4,6 @@ Each person has five copies of a demo crop, with seeded vectors. The server is `
 """
 
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -17,6 +16,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import ROOT
+from tests.web.phone import CHROMIUM
 from tests.web.rig import TOKEN, portrait, until
 from wearable.home import Home
 from wearable.people.store import Store
@@ -97,7 +97,7 @@ def measure(browser, server):
 
 def main():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         for count in 200, 2000:
             with tempfile.TemporaryDirectory() as folder:
                 fill(Home(Path(folder)), count)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -9,7 +10,11 @@ from playwright.sync_api import expect
 
 from tests.web.rig import until
 
+# The shell is the same engine with no browser around it, and takes far less CPU.
+CHROMIUM = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+
 expect.set_options(timeout=30_000)
+_IDS = "elements => elements.map(element => element.id)"
 _HEIGHT = "document.documentElement.scrollHeight"
 _FOCUS = """element => element === document.activeElement
     && (getComputedStyle(element).outlineStyle === "none" ? "unseen" : "seen")"""
@@ -108,6 +113,8 @@ class Phone:
         only = {"runOnly": ["color-contrast"]} if self.keyboard else {}  # the markup is the same
         results = Axe().run(self.page, options={"resultTypes": ["violations"]} | only)
         assert not results.violations_count, results.generate_report()
+        ids = self.page.locator("[id]").evaluate_all(_IDS)
+        assert len(ids) == len(set(ids)), "a repeated id cuts a label off from its control"
         assert self.page.evaluate("document.documentElement.scrollWidth <= screen.width")
         if folder := os.environ.get("SCREENSHOTS"):
             path = Path(folder, f"{name}-{'dark' if self.keyboard else 'light'}.png")

@@ -3,14 +3,13 @@
 Touch runs in the light theme and the keyboard in the dark one, so that axe-core sees both.
 """
 
-import shutil
 import threading
 from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.web.phone import Phone
+from tests.web.phone import CHROMIUM, Phone
 from tests.web.rig import AWKWARD, add, film, group, jpeg, portrait, recording, until
 from wearable import settings
 from wearable.devices.fakes import ADDRESS, empty_room
@@ -23,10 +22,10 @@ both_ways = pytest.mark.parametrize("phone", ["touch", "keyboard"], indirect=Tru
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
+    if not CHROMIUM:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
 
 
 @pytest.fixture
