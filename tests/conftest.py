@@ -1,9 +1,12 @@
+import json
 import os
 from pathlib import Path
 
 import cv2
 import pytest
+from click.testing import CliRunner
 
+from wearable.cli import COMMANDS, LazyGroup
 from wearable.home import Home
 
 ROOT = Path(__file__).parent.parent
@@ -15,6 +18,21 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("WEARABLE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("WEARABLE_RECOGNIZER", raising=False)
     return Home.default()
+
+
+@pytest.fixture
+def wearable():
+    """Runs a command. With --json, the result has `lines`, and `events(kind)` picks among them."""
+
+    def run(*arguments):
+        group = LazyGroup("wearable.cli", COMMANDS, "")
+        result = CliRunner().invoke(group, list(map(str, arguments)), catch_exceptions=False)
+        lines = list(map(json.loads, result.stdout.splitlines())) if "--json" in arguments else []
+        result.lines = lines
+        result.events = lambda kind=None: [line for line in lines if kind in (None, line["event"])]
+        return result
+
+    return run
 
 
 @pytest.fixture(scope="session")

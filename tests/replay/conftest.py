@@ -1,12 +1,9 @@
-import json
 import shutil
 from types import SimpleNamespace
 
 import av
 import pytest
-from click.testing import CliRunner
 
-from wearable.cli import COMMANDS, LazyGroup
 from wearable.demo import story
 from wearable.demo.film import Film, Visit
 from wearable.people.store import Store
@@ -59,20 +56,6 @@ def friends(home, enrolled):
     home.root.mkdir()
     shutil.copy(enrolled, home.store)
     return home
-
-
-@pytest.fixture
-def wearable():
-    """Runs a command. With --json, the result's `events(kind)` gives those lines."""
-
-    def run(*arguments):
-        group = LazyGroup("wearable.cli", COMMANDS, "")
-        result = CliRunner().invoke(group, list(map(str, arguments)), catch_exceptions=False)
-        lines = list(map(json.loads, result.stdout.splitlines())) if "--json" in arguments else []
-        result.events = lambda kind=None: [line for line in lines if kind in (None, line["event"])]
-        return result
-
-    return run
 
 
 @pytest.fixture

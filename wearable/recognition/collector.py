@@ -18,7 +18,6 @@ _ENOUGH_TURN = 0.15
 class Progress(NamedTuple):
     faces: int  # near the camera; a sample is taken only when there is one
     flaw: Flaw | None
-    count: int
     enough: bool
     varied: bool
 
@@ -40,7 +39,7 @@ class Collector:
             flaw = Flaw.DARK
         turns = [view.turn for view in self._one_person()]
         turned = bool(turns) and max(turns) - min(turns) >= _ENOUGH_TURN
-        return Progress(len(faces), flaw, min(len(turns), WANTED), len(turns) >= WANTED, turned)
+        return Progress(len(faces), flaw, len(turns) >= WANTED, turned)
 
     def samples(self) -> tuple[Sample, ...]:
         return tuple(view.sample for view in varied(self._one_person(), WANTED))

@@ -4,7 +4,7 @@ import math
 
 from wearable.policy.tracks import Track, Tracks
 from wearable.recognition.gallery import Gallery
-from wearable.records import Box, Frame, Picture, Scene
+from wearable.records import Frame, Picture, Scene
 from wearable.vision import likeness
 from wearable.vision.lookout import Lookout, decoded
 from wearable.vision.quality import judge
@@ -71,8 +71,10 @@ class Watcher:
         """One face can take another's place between two looks, and the track runs on."""
         grey, before = self._lookout.thumbnail, self._glimpses
         self._glimpses = {}
-        for track in self._tracks.present if grey is not None else ():
-            box: Box = track.box.scaled(grey.shape[1] / frame.size[0])
+        if grey is None:
+            return
+        for track in self._tracks.present:
+            box = track.box.scaled(grey.shape[1] / frame.size[0])
             self._glimpses[track.id] = glimpse = likeness.glimpse(grey, box)
             track.changed |= track.id in before and not likeness.alike(before[track.id], glimpse)
 

@@ -93,7 +93,7 @@ def film(path: Path, frames: Iterable[Frame], seconds: float = 0) -> None:
         stream = container.add_stream("mjpeg", 30, {"qmin": "4", "qmax": "4"})  # ffmpeg's -q:v 4
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height, stream.pix_fmt = WIDTH, HEIGHT, "yuvj420p"
-        jpegs = []
+        jpegs: list[bytes] = []
         for frame in frames:
             picture = av.VideoFrame.from_ndarray(frame.picture(), "bgr24")  # type: ignore[arg-type]
             jpegs += map(bytes, stream.encode(picture))

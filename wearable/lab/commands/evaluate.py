@@ -16,7 +16,6 @@ from wearable.lab.evaluation import curves, london, videos
 from wearable.lab.evaluation.contenders import Contender, Peer, Product
 from wearable.lab.evaluation.lfw import Lfw
 from wearable.lab.evaluation.trials import Trials
-from wearable.lab.hiding import COVERS
 from wearable.memory import CORRECTED, PLAIN, PUBLISHED
 from wearable.settings import Settings
 from wearable.vision.choose import open_recognizer
@@ -83,7 +82,7 @@ def _results(
             yield f"Video, {title}", figures
     if "meal" in parts:
         yield "Meal", videos.meal(data, contender.recognizer)
-    for cover in (None, *COVERS) if "ablation" in parts else ():
+    for cover in (None, "mask", "hand") if "ablation" in parts else ():
         for title, form in _FORMS.items():
             trials = lfw.trials(150, cover=cover, judge=Product(contender.recognizer, form))
             shares = {
@@ -95,7 +94,7 @@ def _results(
 
 
 def _words(figures: dict[str, Any]) -> str:
-    rest, words = dict(figures), []
+    rest, words = dict(figures), list[str]()
     if "probes" in rest:
         probes, named, misnamed = (rest.pop(key) for key in ("probes", "named", "misnamed"))
         strangers, wrong = rest.pop("strangers"), rest.pop("strangers_named")

@@ -42,7 +42,8 @@ class Lfw:
             if cover and isinstance(self._contender, Product):
                 if not (found := subject(self._contender.recognizer, picture)):
                     return Shown(person, None)
-                picture = hide(found.picture, found.face, cover, np.random.default_rng(number))
+                random = np.random.default_rng(number)
+                picture = hide(found.picture, found.face, cover, random)[0]
             return Shown(person, self._contender.see(picture))
 
         if cover not in self._shown:

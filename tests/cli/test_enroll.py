@@ -1,0 +1,132 @@
+"""`enroll`, `import` and `identify`, with each recogniser."""
+
+import pytest
+
+from tests.replay.conftest import write_clip
+from tests.scenery import ANNA, BEN, STRANGER, blurred, room, saved, tilted
+from wearable.demo.film import FACES, Visit
+
+pytestmark = pytest.mark.usefixtures("either_home")
+
+
+def portrait(face):
+    return FACES / f"{face}.jpg"
+
+
+@pytest.fixture
+def listed(wearable):
+    return lambda: {p["name"]: p["samples"] for p in wearable("people", "list", "--json").lines}
+
+
+@pytest.fixture
+def who(wearable):
+    return lambda face: wearable("identify", "--json", portrait(face)).lines[0]["faces"][0]["name"]
+
+
+def test_a_name_is_trimmed_and_otherwise_kept(wearable, who):
+    assert wearable("enroll", ' -Zoë "李" <b>/ ', portrait(ANNA)).exit_code == 0
+    assert (who(ANNA), who(STRANGER)) == ('-Zoë "李" <b>/', None)
+
+
+def test_a_taken_name_is_never_merged_unasked(wearable, listed, faces, tmp_path):
+    again = saved(tmp_path / "glasses.jpg", tilted(faces[ANNA], 8))
+    wearable("enroll", "Anna", portrait(ANNA))
+    refused = wearable("enroll", "anna", again)
+    assert refused.exit_code == 1 and "already taken" in refused.stderr
+    assert listed() == {"Anna": 1}
+    assert wearable("enroll", "Anna", again, "--add").exit_code == 0
+    assert listed() == {"Anna": 2}
+    assert "somebody else" in wearable("enroll", "Anna", portrait(BEN), "--add").stderr
+    assert listed() == {"Anna": 2}
+
+
+BAD = {
+    "missing": (None, "No such file"),
+    "empty": (b"", "empty"),
+    "text": (b"Dear Anna,\n" * 50, "not a photo or a video"),
+    "cut short": (portrait(ANNA).read_bytes()[:3000], "cut short"),
+}
+
+
+@pytest.mark.parametrize("kind", BAD)
+def test_a_bad_file_is_one_line_and_saves_nobody(wearable, listed, tmp_path, kind):
+    content, cause = BAD[kind]
+    path = tmp_path / "anna.jpg"
+    if content is not None:
+        path.write_bytes(content)
+    result = wearable("enroll", "Anna", path)
+    last = result.stderr.splitlines()[-1]
+    assert result.exit_code == 1 and str(path) in last and cause.lower() in last.lower()
+    assert listed() == {}
+
+
+@pytest.mark.parametrize(
+    ("reason", "spoil"),
+    [
+        ("no face", lambda face: room()),
+        ("too small", lambda face: room((face, 0.5, 24), size=(160, 120))),
+        ("blurred", lambda face: blurred(room((face, 0.5, 100), size=(320, 320)), 5)),
+    ],
+)
+def test_a_poor_face_is_refused_with_its_reason(wearable, listed, faces, tmp_path, reason, spoil):
+    result = wearable("enroll", "Anna", saved(tmp_path / "poor.png", spoil(faces[ANNA])))
+    assert result.exit_code == 1 and reason in result.stderr and listed() == {}
+
+
+def test_a_profile_is_refused(wearable, listed, data):
+    for person in "061", "062", "063":
+        assert wearable("enroll", person, data / "london" / person / "profile.jpg").exit_code == 1
+    assert listed() == {}
+
+
+def test_a_group_photo_needs_a_choice(wearable, who, faces, tmp_path):
+    pair = saved(tmp_path / "pair.jpg", room((faces[ANNA], 0.3, 120), (faces[BEN], 0.7, 120)))
+    refused = wearable("enroll", "Ben", pair)
+    assert refused.exit_code == 1 and "--face N" in refused.stderr
+    assert "no face 3" in wearable("enroll", "Ben", pair, "--face", 3).stderr
+    assert wearable("enroll", "Ben", pair, "--face", 2).exit_code == 0
+    assert (who(BEN), who(ANNA)) == ("Ben", None)
+
+
+def test_among_bystanders_it_takes_the_face_that_the_photos_share(wearable, who, faces, tmp_path):
+    for other in BEN, STRANGER:
+        saved(tmp_path / f"in/{other}.jpg", room((faces[other], 0.3, 130), (faces[ANNA], 0.7, 110)))
+    assert wearable("enroll", "Anna", tmp_path / "in").exit_code == 0
+    assert [who(face) for face in (ANNA, BEN, STRANGER)] == ["Anna", None, None]
+
+
+def test_a_photo_of_somebody_else_is_dropped(wearable, listed, who, faces, tmp_path):
+    again = saved(tmp_path / "again.jpg", tilted(faces[ANNA], 8))
+    result = wearable("enroll", "Anna", portrait(ANNA), portrait(BEN), again)
+    assert f"{portrait(BEN)}: this looks like somebody else" in result.stderr
+    assert listed() == {"Anna": 2} and who(BEN) is None
+
+
+def test_a_time_chooses_among_the_people_in_a_video(wearable, listed, who, tmp_path):
+    clip = write_clip(tmp_path / "two.avi", [Visit(ANNA, 0, 1.5), Visit(BEN, 1.5, 3)], 3)
+    assert "not clear who" in wearable("enroll", "Ben", clip).stderr
+    assert "ends before" in wearable("enroll", "Ben", clip, "--at", "1:00").stderr
+    assert wearable("enroll", "Ben", clip, "--at", 1.6).exit_code == 0
+    assert listed() == {"Ben": 13} and (who(BEN), who(ANNA)) == ("Ben", None)
+
+
+def test_import_reports_what_it_skips_and_saves_the_rest(wearable, listed, faces, tmp_path):
+    folder = tmp_path / "family"
+    for name, face in {"007_Anna": ANNA, "Twin": ANNA, "Ben": BEN}.items():
+        saved(folder / name / "IMG.JPG", faces[face])
+    saved(folder / "Wall" / "wall.jpg", room())
+    (folder / "Ben" / "Thumbs.db").write_bytes(bytes(range(256)))
+    (folder / "Ben" / ".DS_Store").touch()
+    result = wearable("import", folder)
+    assert result.exit_code == 0 and listed() == {"007_Anna": 1, "Ben": 1, "Twin": 1}
+    for words in "Thumbs.db", "wall.jpg: no face", "Twin looks like 007_Anna":
+        assert words in result.stderr
+
+
+def test_identify_finishes_every_file_and_then_fails(wearable, tmp_path):
+    wall = saved(tmp_path / "wall.jpg", room())
+    result = wearable("identify", "--json", tmp_path / "gone.jpg", wall, portrait(ANNA))
+    gone, empty, stranger = result.lines
+    assert result.exit_code == 1 and gone.keys() == {"file", "error"}
+    assert empty == {"file": str(wall), "faces": []}
+    assert stranger["faces"][0]["name"] is None and len(stranger["faces"][0]["box"]) == 4

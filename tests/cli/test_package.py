@@ -1,0 +1,35 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+from tests.conftest import ROOT
+
+
+def test_a_wheel_runs_the_demo_outside_the_checkout(tmp_path, home):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    (tmp_path / "alsa.conf").touch()
+    program = (
+        "import wearable.cli, wearable.home, os;"
+        "assert wearable.home.shipped('models').is_relative_to(os.getcwd());"
+        "wearable.cli.main()"
+    )
+    demo = subprocess.run(
+        [sys.executable, "-c", program, "demo", "--json"],
+        cwd=tmp_path / "site",
+        env=os.environ | {"ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")},
+        check=True,
+        capture_output=True,
+    )
+    lines = map(json.loads, demo.stdout.splitlines())
+    assert [line["name"] for line in lines if line["event"] == "announce"] == ["Anna", "Ben"]
+
+
+def test_help_loads_no_heavy_library():
+    program = [sys.executable, "-X", "importtime", "-m", "wearable", "--help"]
+    imports = subprocess.run(program, check=True, capture_output=True, text=True).stderr
+    assert "click" in imports and "numpy" not in imports
