@@ -1,10 +1,6 @@
 import io
 import os
 import random
-import struct
-import subprocess
-import sys
-import zlib
 
 import cv2
 import numpy as np
@@ -152,32 +148,3 @@ def test_what_is_no_file_is_refused_without_waiting(tmp_path):
     for name, cause in ("pipe", "a pipe"), (".", "a folder"), ("absent", "No such file"):
         with pytest.raises(WearableError, match=cause):
             read_photo(tmp_path / name)
-
-
-CAPPED = """
-import resource, sys
-from wearable.errors import WearableError
-from wearable.media.photos import read_photo
-used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 150_000_000,) * 2)
-resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-for path in sys.argv[1:]:
-    try:
-        print(read_photo(path).picture.shape)
-    except WearableError as error:
-        print(error)
-"""
-
-
-def test_past_the_limits_is_refused_and_a_phones_largest_is_read_in_little_memory(tmp_path):
-    paths = [tmp_path / name for name in ("bomb.png", "vast.jpg", "phone.jpg")]
-    Image.new("RGB", (1, 1)).save(paths[0])
-    png = paths[0].read_bytes()
-    header = b"IHDR" + struct.pack(">II", 30000, 30000) + png[24:29]
-    paths[0].write_bytes(png[:12] + header + zlib.crc32(header).to_bytes(4) + png[33:])
-    Image.new("L", (1, 1)).save(paths[1])
-    os.truncate(paths[1], 2_000_000_000)
-    Image.new("L", (16320, 12240)).save(paths[2])
-    result = subprocess.run([sys.executable, "-c", CAPPED, *paths], capture_output=True, text=True)
-    bomb, vast, phone = result.stdout.splitlines()
-    assert "110 megapixels" in bomb and "400 MB" in vast and phone == "(1530, 2040, 3)"

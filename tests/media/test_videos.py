@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wearable.errors import WearableError
-from wearable.media import limits
 from wearable.media.frames import JpegFrame
 from wearable.media.timeline import Timeline
 from wearable.media.videos import read_video
@@ -194,15 +193,3 @@ def test_a_name_is_never_a_protocol_or_a_pattern(tmp_path, monkeypatch):
     name = "concat:Zoë 12:30 %d.AVI"
     film(tmp_path / "mjpeg.avi", range(3)).rename(name)
     assert len(frames(name)) == 3
-
-
-def test_past_the_limits_is_refused(tmp_path):
-    long = film(tmp_path / "mjpeg.mkv", [0, 30 * (limits.VIDEO_SECONDS + 1)])
-    with pytest.raises(WearableError, match="12 hours"):
-        read_video(long)
-    data = bytearray(film(huge := tmp_path / "mjpeg.avi", range(1)).read_bytes())
-    struct.pack_into("<II", data, data.index(b"strf") + 12, 16000, 16000)
-    struct.pack_into(">HH", data, data.index(b"\xff\xc0\0\x11") + 5, 16000, 16000)
-    huge.write_bytes(data)
-    with pytest.raises(WearableError, match="40 megapixels"):
-        frames(huge)

@@ -70,6 +70,11 @@ def shown(reply):
     return Markup(reply.text).striptags()
 
 
+def left_on_disk(site, *things):
+    files = [path for path in site.home.root.rglob("*") if path.is_file()]
+    return [thing for thing in things if any(thing in path.read_bytes() for path in files)]
+
+
 def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

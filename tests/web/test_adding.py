@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import cv2
@@ -73,7 +74,9 @@ def test_a_group_is_never_guessed_and_the_tapped_face_is_saved(site, caregiver, 
 
 def test_two_different_people_wait_until_one_is_left_out(site, caregiver):
     files = [(face, portrait(face).read_bytes()) for face in UNALIKE]
-    assert "0 of 2 files used" in shown(caregiver.send("/add/a/files", *files))
+    reply = caregiver.send("/add/a/files", *files)
+    assert "0 of 2 files used" in shown(reply) and "one person at a time" in shown(reply)
+    assert len(set(re.findall('src="(data:image.+?)"', reply.text))) == 2  # to tell which is whose
     assert "1 of 1 file used" in shown(caregiver.post("/add/a/2/remove"))
 
 
@@ -100,6 +103,13 @@ def test_somebody_elses_photo_is_not_added_to_a_person(site, caregiver):
     assert 'href="/add/a">add them as a new person' in reply.text
     caregiver.post(f"/add/a?person={kofi}")
     assert site.store.person(kofi).samples == 1
+
+
+def test_erasing_someone_spares_an_upload_that_is_being_read(site, caregiver, monkeypatch):
+    kofi, read = add(site, "Kofi", "m_african").id, drafts.read_shots
+    monkeypatch.setattr(drafts, "read_shots", lambda *a: site.store.erase(kofi) or read(*a))
+    assert "1 of 1 file used" in shown(caregiver.send("/add/a/files", ("a.jpg", ANNA)))
+    assert not site.store.people() and not list(site.home.scratch.iterdir())
 
 
 def test_too_many_files_are_refused_before_any_is_read(caregiver, monkeypatch):

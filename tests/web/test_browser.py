@@ -93,6 +93,8 @@ def test_adding_from_photos_and_a_video(phone, site, tmp_path):
     expect(phone.page.get_by_role("heading", level=1)).to_have_text(AWKWARD)
     expect(phone.page.get_by_role("status")).to_be_focused()
     assert names(site) == [AWKWARD]
+    phone.audit("added")
+    phone.follow("Add another person")
     with site.recognizer() as recognizer:
         vector = gather([portrait("f_white")], recognizer).vectors[0]
     assert site.likeness.latest(None).gallery.match(vector).person == site.store.people()[0].id

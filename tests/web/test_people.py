@@ -4,14 +4,14 @@ from io import BytesIO
 
 import pytest
 
-from tests.web.rig import AWKWARD, add, ffmpeg, recording, shown, until
+from tests.web.rig import AWKWARD, add, ffmpeg, left_on_disk, recording, shown, until
 from wearable import settings
 from wearable.devices import sound
 from wearable.people import store
 from wearable.recognition.gallery import Gallery
 from wearable.records import Person, Sample
 from wearable.web import people
-from wearable.web.advice import tips
+from wearable.web.advice import numbered_names, tips
 from wearable.web.likeness import Findings
 
 CLIP = sound.to_wav(sound.note(300, 0.5, 0.3))
@@ -24,11 +24,6 @@ def names(site):
 
 def listed(reply):
     return re.findall("<strong><bdi>(.+?)</bdi>", reply.text)
-
-
-def left_on_disk(site, *things):
-    files = [path for path in site.home.root.rglob("*") if path.is_file()]
-    return [thing for thing in things if any(thing in path.read_bytes() for path in files)]
 
 
 def back_up(caregiver):
@@ -52,8 +47,17 @@ def open_backup(caregiver, content, passphrase=PASSPHRASE):
         (Person(1, "李", has_clip=True), [0.9] * 3, []),
     ],
 )
-def test_advice(person, qualities, tags):
-    assert [tip.tag for tip in tips(person, qualities, Findings(), {})] == tags
+def test_advice(home, person, qualities, tags):
+    found = tips(person, qualities, Findings(), {}, numbered_names(home))
+    assert [tip.tag for tip in found] == tags
+
+
+def test_a_number_given_in_another_language_needs_a_name_too(site, caregiver):
+    (site.home.root / "fr.txt").write_text("add.number = Personne n° {number}", "utf-8")
+    settings.change(site.home, prompts="fr.txt")
+    for name in "Person 1", "Personne n° 2", "Personne":
+        site.store.add(name, [Sample(b"", 0.9)])
+    assert shown(caregiver.get("/people")).count("Needs a name") == 2
 
 
 def test_someone_with_no_usable_picture_is_flagged(site, caregiver):

@@ -24,5 +24,5 @@ def command(file: Path, passphrase: str | None, passphrase_file: Path | None, fo
         passphrase = ask_passphrase(passphrase, passphrase_file, twice=True)
         count = backup.write(store, file, passphrase)
     show(f"Backed up {count} {'person' if count == 1 else 'people'} to {file}.")
-    if len(passphrase) < 12:
+    if len(passphrase.strip()) < 12:
         tell("That passphrase is short enough to guess. Four random words would be safer.")

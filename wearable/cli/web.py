@@ -58,8 +58,8 @@ def _print(ours: card.Card, as_json: bool) -> None:
 
     show("THE CAREGIVER'S CARD. Print it or photograph it, and keep it safe.")
     show("")
-    show("1. Press the headset's button three times, and choose the caregiver's page.")
-    show("2. Scan this to join the headset's Wi-Fi.")
+    show("1. Press the headset's button three times. At \"Caregiver's page?\", press once.")
+    show("2. Scan this to join the headset's Wi-Fi. It has no internet; stay on it anyway.")
     show(f"     Network:  {ours.network}")
     show(f"     Password: {ours.password}")
     _draw(segno.helpers.make_wifi(ours.network, ours.password, "WPA").matrix_iter())
@@ -67,7 +67,7 @@ def _print(ours: card.Card, as_json: bool) -> None:
     show(f"     Address:  {card.ADDRESS}")
     show(f"     Secret:   {ours.secret}")
     _draw(segno.make_qr(ours.link()).matrix_iter())
-    show("4. The first time, press the headset's button to let the phone in.")
+    show("4. The first time, tap Sign in, then press the headset's button when it asks.")
 
 
 def _draw(code: Iterable[Iterable[int]]) -> None:

@@ -23,6 +23,10 @@ _DECODING = {"max_pixels": str(limits.VIDEO_PIXELS)}
 _REORDERING = 0.5  # seconds by which a frame may be decoded before it is shown
 
 
+class NotAVideo(WearableError):
+    """The file is in no video format."""
+
+
 class Video:
     """Iterate once for its frames. If it is damaged, the error follows those that could be read."""
 
@@ -214,4 +218,4 @@ def _open(path: Path | str) -> av.container.InputContainer:
     except PermissionError as error:
         raise WearableError(f"{path}: {error.strerror}") from error
     except av.FFmpegError as error:
-        raise WearableError(f"{path}: not a video, or cut short before it was finished") from error
+        raise NotAVideo(f"{path}: not a video, or cut short before it was finished") from error

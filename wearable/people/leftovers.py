@@ -1,12 +1,12 @@
 """The files beside the store in which an erased person could linger."""
 
-import shutil
 import time
 from itertools import count
 from pathlib import Path
 
 from wearable.errors import WearableError
 from wearable.home import Home
+from wearable.people import scratch
 
 
 def set_aside(store: Path) -> Path:
@@ -29,15 +29,11 @@ def damaged(store: Path) -> list[Path]:
 
 
 def purge(store: Path) -> None:
-    """Delete uploads and set-aside stores whole: neither can be searched for one person."""
+    """Delete abandoned uploads and set-aside stores whole: neither can be searched."""
     try:
         for aside in damaged(store):
             journal(aside).unlink(missing_ok=True)
             aside.unlink(missing_ok=True)
-        for passing in Home(store.parent).scratch.glob("*"):
-            if passing.is_dir() and not passing.is_symlink():
-                shutil.rmtree(passing, ignore_errors=True)  # its owner may be deleting it too
-            else:
-                passing.unlink(missing_ok=True)
+        scratch.sweep(Home(store.parent).scratch)
     except OSError as error:
         raise WearableError(f"{error.filename}: cannot erase: {error.strerror}") from error

@@ -36,6 +36,11 @@ def closed(_: Closed) -> Response:
     return go("people.everyone", said, "warn")
 
 
+@pages.app_template_filter()
+def inline(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+
+
 @pages.url_defaults
 def same_person(_: str, values: dict[str, Any]) -> None:
     if request.blueprint == pages.name and "person" in request.args:
@@ -106,7 +111,7 @@ def review(token: str, fault: WearableError | None = None) -> str:
         token=token,
         person=person,
         outcomes=outcomes,
-        crops=[b64encode(sample.crop).decode() for sample in gathered.samples],
+        crops=[sample.crop for sample in gathered.samples],
         like=like if not person or (like and like.id != person.id) else None,
         holder=fault.person if isinstance(fault, NameTaken) else None,
         fault=fault and plainly(fault),
@@ -157,8 +162,9 @@ def save(token: str) -> Response | tuple[str, int]:
             site.pending.drop(token)
     except WearableError as error:
         return review(token, error), 409
-    said = f"{person.name} has new pictures." if target else f"{person.name} was added."
-    return go("person.show", said, id=person.id)
+    if target:
+        return go("person.show", f"{person.name} has new pictures.", id=person.id)
+    return go("person.show", f"{person.name} was added.", id=person.id, new=1)
 
 
 @pages.post("/<token>/cancel")

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from functools import cache
+from contextlib import suppress
 from typing import NamedTuple
 
-from wearable import prompts
+from wearable import prompts, settings
+from wearable.errors import WearableError
+from wearable.home import Home
 from wearable.records import Person
 from wearable.web.likeness import Findings
 
@@ -23,7 +25,11 @@ class Tip(NamedTuple):
 
 
 def tips(
-    person: Person, qualities: Collection[float], findings: Findings, everyone: Mapping[int, Person]
+    person: Person,
+    qualities: Collection[float],
+    findings: Findings,
+    everyone: Mapping[int, Person],
+    numbered: re.Pattern[str],
 ) -> list[Tip]:
     """The gravest first. None means that the person is well enrolled."""
     found = []
@@ -49,7 +55,7 @@ def tips(
     elif sum(quality >= CLEAR for quality in qualities) < ENOUGH:
         text = "These pictures are small, soft or side-on. Add closer ones that face the camera."
         found.append(Tip("Needs clearer photos", text, "photos"))
-    if is_numbered(person.name):
+    if numbered.fullmatch(person.name):
         text = "They were added with the headset's button, which gave them a number."
         found.append(Tip("Needs a name", text, "rename"))
     elif not person.has_clip and not _latin(person.spoken or person.name):
@@ -58,13 +64,12 @@ def tips(
     return found
 
 
-def is_numbered(name: str) -> bool:
-    return bool(_numbered().fullmatch(name))
-
-
-@cache
-def _numbered() -> re.Pattern[str]:
-    return re.compile(r"\d+".join(map(re.escape, prompts.load()["add.number"].split("{number}"))))
+def numbered_names(home: Home) -> re.Pattern[str]:
+    """The names that the button gives, such as "Person 3", in English or the headset's language."""
+    forms = [prompts.load()["add.number"]]
+    with suppress(WearableError):  # the headset then speaks English
+        forms.append(prompts.load(settings.load(home).prompts)["add.number"])
+    return re.compile("|".join(r"\d+".join(map(re.escape, f.split("{number}"))) for f in forms))
 
 
 def _latin(text: str) -> bool:

@@ -38,6 +38,13 @@ class File:
     face: int | None = None  # the tapped one; 1 is the leftmost
     unreadable: str | None = None
 
+    @property
+    def portrait(self) -> bytes | None:
+        """Its only face, to know it by: a phone's name for a file says nothing."""
+        views = (one.view for shot in self.shots[:1] for one in shot.candidates)
+        crops = (view.sample.crop for view in views if isinstance(view, View))
+        return None if self.group else next(crops, None)
+
 
 class Outcome(NamedTuple):
     number: int

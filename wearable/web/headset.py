@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response
 from wearable import prompts, settings
 from wearable.policy.troubles import trouble
 from wearable.signals import Device, Problem
-from wearable.web.advice import is_numbered
+from wearable.web.advice import numbered_names
 from wearable.web.replies import go
 from wearable.web.site import site
 
@@ -57,7 +57,7 @@ def enrolling(after: int) -> Response | str:
     sample, id = _newest()
     if sample <= after:
         return render_template("enrolling.html", after=after, person=site.asked_person())
-    if is_numbered(name := site.store.person(id).name):
+    if numbered_names(site.home).fullmatch(name := site.store.person(id).name):
         return go("naming.renaming", "Saved. Now type their name.", id=id)
     return go("person.show", f"{name} has new pictures.", id=id)
 

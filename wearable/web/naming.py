@@ -12,7 +12,7 @@ from wearable.devices.speech import Voice
 from wearable.errors import WearableError
 from wearable.people.store import NameTaken
 from wearable.policy.phrases import name_of
-from wearable.web.advice import is_numbered
+from wearable.web.advice import numbered_names
 from wearable.web.replies import go, plainly
 from wearable.web.site import site
 
@@ -22,7 +22,7 @@ pages = Blueprint("naming", __name__, url_prefix="/people/<int:id>")
 @pages.get("/rename")
 def renaming(id: int) -> str:
     person = site.store.person(id)
-    name = "" if is_numbered(person.name) else person.name
+    name = "" if numbered_names(site.home).fullmatch(person.name) else person.name
     return render_template("rename.html", person=person, name=name)
 
 

@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 from wearable.people import names
 from wearable.people.store import UNDO
 from wearable.records import Person
-from wearable.web.advice import Tip, tips
+from wearable.web.advice import Tip, numbered_names, tips
 from wearable.web.likeness import Findings
 from wearable.web.replies import go
 from wearable.web.site import site
@@ -48,10 +48,10 @@ def roll() -> Roll:
         everyone = {person.id: person for person in in_order(site.store.people())}
         qualities = site.store.qualities()
     findings = site.likeness.latest(_PATIENCE * (1 + len(everyone) / 400))
-    rows = {}
+    rows, numbered = {}, numbered_names(site.home)
     for id, person in everyone.items():
         theirs = qualities[id]
-        advice = tips(person, theirs.values(), findings or Findings(), everyone)
+        advice = tips(person, theirs.values(), findings or Findings(), everyone, numbered)
         rows[id] = Row(person, max(theirs, key=theirs.__getitem__), advice)
     return Roll(rows, findings)
 

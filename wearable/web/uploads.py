@@ -1,21 +1,19 @@
 """Files from the phone. They exist only in the scratch folder, and only while they are needed."""
 
-import shutil
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from werkzeug.datastructures import FileStorage
 
 from wearable.errors import WearableError
+from wearable.people.scratch import sweep, workspace
 
 LARGEST_UPLOAD = 2_000_000_000  # bytes: five minutes of 4K video from a phone
 MOST_FILES = 100  # for one person
 KEPT_FOR = 1800.0  # seconds for which an unfinished task waits for its next step
-_PREFIX = "upload-"
 
 
 class Pending:
@@ -29,9 +27,8 @@ class Pending:
     def folder(self) -> Iterator[Path]:
         """A private folder, which is gone after the block."""
         try:
-            self._scratch.mkdir(0o700, exist_ok=True)
-            with tempfile.TemporaryDirectory("", _PREFIX, self._scratch, True) as folder:
-                yield Path(folder)
+            with workspace(self._scratch) as folder:
+                yield folder
         except OSError as error:
             raise WearableError(f"the headset's disk cannot take it: {error.strerror}") from error
 
@@ -65,5 +62,5 @@ class Pending:
 
     def clear(self) -> None:
         self._tasks.clear()
-        for folder in self._scratch.glob(f"{_PREFIX}*"):
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):  # a read-only disk
+            sweep(self._scratch)

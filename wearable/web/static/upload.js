@@ -28,7 +28,7 @@ function send(form, file, onProgress) {
     };
     request.onload = () => finish(request.status === 204 ? null : faultIn(request.responseText));
     request.onabort = () => finish("The upload stalled. Move closer to the headset.");
-    request.onerror = () => finish("The connection was lost. Check the Wi-Fi.");
+    request.onerror = () => finish("The connection was lost. Check the Wi-Fi, or choose the page in the headset's menu again.");
 
     const body = new FormData();
     body.append("csrf", form.elements.csrf.value);
