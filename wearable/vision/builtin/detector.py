@@ -1,5 +1,6 @@
 """Paper 1's detector (ABANN): a Haar cascade proposes, and a small network checks."""
 
+import threading
 from pathlib import Path
 
 import cv2
@@ -13,20 +14,31 @@ WINDOW = 20  # the side of the cascade's window and of the network's
 GROWTH = 1.2  # from one size of window to the next
 
 
+_this_thread = threading.local()
+
+
 def cascade() -> cv2.CascadeClassifier:
-    folder = Path(cv2.__file__).with_name("data")
-    return cv2.CascadeClassifier(str(folder / "haarcascade_frontalface_alt2.xml"))
+    """The calling thread's own. One keeps its picture while it searches, so sharing it crashes."""
+    if not hasattr(_this_thread, "cascade"):
+        path = Path(cv2.__file__).with_name("data") / "haarcascade_frontalface_alt2.xml"
+        _this_thread.cascade = cv2.CascadeClassifier(str(path))
+    return _this_thread.cascade
 
 
 _ACROSS = np.indices((WINDOW, WINDOW)).reshape(2, -1) - (WINDOW - 1) / 2
 _SLOPES = np.linalg.qr(np.vstack([np.ones(WINDOW**2), _ACROSS]).T)[0].astype(np.float32)
 
 
+def levelled(windows: Array) -> Array:
+    """(..., 400) grey levels, less the slope of the light, at one contrast."""
+    levels = windows.astype(np.float32)
+    levels -= levels @ _SLOPES @ _SLOPES.T
+    return levels / (levels.std(-1, keepdims=True) + 1)
+
+
 def window(picture: Picture, box: Box) -> Array:
-    """The network's input: 20 × 20 grey levels, less the slope of the light, at one contrast."""
-    levels = cut(picture, Pose.of_box(box), WINDOW, WINDOW).ravel().astype(np.float32)
-    levels -= _SLOPES @ (levels @ _SLOPES)
-    return levels / (levels.std() + 1)
+    """The network's input."""
+    return levelled(cut(picture, Pose.of_box(box), WINDOW, WINDOW).ravel())
 
 
 CHEEKS = 0.85  # a face's width in widths of the cascade's window
@@ -43,7 +55,6 @@ def window_on(face: Box) -> Box:
 
 class Detector:
     def __init__(self, arrays: Arrays) -> None:
-        self.cascade = cascade()
         self.network = Network.among(arrays, "network")
 
     def propose(
@@ -54,7 +65,7 @@ class Detector:
         least, most = (
             (int(min(width / CHEEKS, 1e5)),) * 2 for width in (narrowest / GROWTH, widest * GROWTH)
         )
-        found = self.cascade.detectMultiScale(picture, GROWTH, 1, 0, least, most)
+        found = cascade().detectMultiScale(picture, GROWTH, 1, 0, least, most)
         boxes = [Box(*map(float, box)) for box in found]
         return [(float(self.network(window(picture, box))[0]), box) for box in boxes]
 
