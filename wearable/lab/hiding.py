@@ -1,26 +1,68 @@
-"""Paints a mask or a hand over part of a face."""
+"""Hides part of a face: its nose and mouth behind a mask, or one side behind something else."""
 
 import cv2
 import numpy as np
 
-from wearable.records import Face, Picture
+from wearable.records import Array, Box, Face, Picture
 from wearable.vision import geometry
 
-# Outlines in the 112-pixel template.
-_MASK = [(14, 66), (40, 68), (56, 60), (72, 68), (98, 66), (90, 102), (56, 122), (22, 102)]
-_HAND = [(2, 30), (24, 22), (44, 28), (50, 60), (48, 100), (36, 135), (0, 130), (-6, 80)]
-COVERS = ("mask", "hand")
+# Outlines in the 112-pixel template, whose midline is at 56. All but the mask hide an eye.
+_OUTLINES = {
+    "mask": [(14, 66), (40, 68), (56, 60), (72, 68), (98, 66), (90, 102), (56, 122), (22, 102)],
+    "hand": [(2, 30), (24, 22), (44, 28), (50, 60), (48, 100), (36, 135), (0, 130), (-6, 80)],
+    "hair": [(0, 10), (30, -12), (64, -5), (52, 45), (44, 80), (34, 135), (-4, 130), (-10, 60)],
+    "door": [(-150, -200), (54, -200), (54, 300), (-150, 300)],
+    "block": [(0, -10), (56, -10), (56, 130), (0, 130)],
+}
+_LOWER_FACE = [(-20, 64), (132, 64), (132, 140), (-20, 140)]
+SIDES = ("hand", "hair", "door", "block", "edge")
+COVERS = (*SIDES, "mask")
 
 
-def hide(picture: Picture, face: Face, cover: str, random: np.random.Generator) -> Picture:
-    """A mask hides nose and mouth. A hand hides one side, eye included."""
-    outline = np.array(_MASK if cover == "mask" else _HAND, float) + random.normal(0, 2, (8, 2))
-    if cover == "mask":
-        colour = random.uniform(40, 230) * random.uniform(0.8, 1.1, 3)
-    else:
-        colour = geometry.aligned(picture, face)[62:80, 30:82].mean(axis=(0, 1))
-        colour *= random.uniform(0.85, 1.1)
-        if random.integers(2):
-            outline[:, 0] = geometry.TEMPLATE_SIZE - outline[:, 0]
+def hide(
+    picture: Picture, face: Face, cover: str, random: np.random.Generator
+) -> tuple[Picture, Box]:
+    """The picture with one of COVERS on a random side, and where the face now is in it."""
+    left = bool(random.integers(2))
+    if cover == "edge":  # of the frame
+        back, x = geometry.similarity(geometry.TEMPLATE, face.anchors), random.uniform(44, 56)
+        cut = max(round(geometry.apply(back, np.array([x if left else 112 - x, 64]))[0]), 1)
+        if left:
+            return picture[:, cut:].copy(), face.box.moved(-cut, 0)
+        return picture[:, :cut].copy(), face.box
+
+    outline = np.array(_OUTLINES[cover], float)
+    outline += random.normal(0, 2, outline.shape)
+    if not left:
+        outline[:, 0] = geometry.TEMPLATE_SIZE - outline[:, 0]
+    return _filled(picture, face, outline, _paint(picture, face, cover, random)), face.box
+
+
+def upper_face(picture: Picture, face: Face) -> Picture:
+    """Paper 1's region above the nose, with the rest of the face grey."""
+    return _filled(picture, face, np.array(_LOWER_FACE), np.full(3, 128, np.uint8))
+
+
+def _filled(picture: Picture, face: Face, outline: Array, paint: Array) -> Picture:
     placed = geometry.apply(geometry.similarity(geometry.TEMPLATE, face.anchors), outline)
-    return cv2.fillPoly(picture.copy(), [placed.astype(np.int32)], colour.tolist(), cv2.LINE_AA)
+    inside = cv2.fillPoly(
+        np.zeros(picture.shape[:2], np.uint8), [placed.round().astype(np.int32)], 1
+    )
+    return np.where(inside[..., None], paint, picture)
+
+
+def _paint(picture: Picture, face: Face, cover: str, random: np.random.Generator) -> Array:
+    """A block is flat grey or black. The rest have upright streaks: fingers, strands or grain."""
+    if cover == "block":
+        return np.full(3, random.choice([0, 128]), np.uint8)
+    if cover == "hand":
+        skin = geometry.aligned(picture, face)[62:80, 30:82].mean(axis=(0, 1))
+        colour, streaks, contrast = skin * random.uniform(0.85, 1.1), 10, 0.1
+    elif cover == "hair":
+        colour, streaks, contrast = random.uniform(20, 150) * np.array([0.55, 0.75, 1]), 50, 0.25
+    else:
+        colour, streaks, contrast = random.uniform(40, 230) * random.uniform(0.8, 1.1, 3), 5, 0.04
+    height, width = picture.shape[:2]
+    shades = random.normal(1, contrast, (4, round(streaks * width / face.box.w)))
+    shading = cv2.resize(shades, (width, height), interpolation=cv2.INTER_CUBIC)
+    return (shading[..., None] * colour).clip(0, 255).astype(np.uint8)

@@ -5,20 +5,28 @@ its midline. So the mirror is moved about until it shows a convincing face, and 
 landmarks are used on both the mirrored picture and the real one.
 """
 
+import json
+from functools import cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
+from wearable.home import shipped
 from wearable.records import Array, Face, Flaw, Picture
 from wearable.vision import geometry
-from wearable.vision.quality import Quality
+from wearable.vision.quality import Quality, judge
 from wearable.vision.recognizer import Recognizer, unit
+
+FITTED = "models/mirroring.json"
 
 # Confidences, chosen on training people.
 WHOLE = 0.85  # 19 in 20 clear faces are above it, and so cost nothing here
-LOPSIDED = 0.35  # between the two halves' mirror images, when one is hidden
+LOPSIDED = 0.3  # between the two halves' mirror images, when one is hidden
+CONVINCING = 0.7  # of the best mirror image
 BEST = 3  # places of the mirror whose vectors are averaged
 
+_MENDABLE = (None, Flaw.UNCLEAR, Flaw.CUT_OFF)
 _SIZE = 176, 176
 _CENTRE = np.array([geometry.TEMPLATE[:, 0].mean(), 64])  # of a view, in the template
 _BOX = geometry.TEMPLATE_FACE.moved(*(87.5 - _CENTRE))
@@ -26,52 +34,67 @@ _SHIFTS = (0, 6, 12)  # of the mirror towards the hidden side, in the template's
 _TILTS = (0, -8, 8)
 
 
-def mirrored(picture: Picture, keep_left: bool) -> Picture:
-    """A whole picture made of one half of `picture`, whose width must be even."""
-    half = (picture if keep_left else picture[:, ::-1])[:, : picture.shape[1] // 2]
-    return np.hstack([half, half[:, ::-1]])
+class _View(NamedTuple):
+    real: Picture  # with the side that shows on the left
+    whole: Picture  # that side and its mirror image
+    face: Face  # fitted to `whole`
 
 
 def describe(
     recognizer: Recognizer, picture: Picture, face: Face, quality: Quality
 ) -> Array | Flaw:
-    """The face's vector, or why this view must not be named.
-
-    A hidden side makes a face doubtful. Mirroring can lift that doubt, but no other flaw.
-    """
-    doubtful = face.confidence < WHOLE and quality.flaw in (None, Flaw.UNCLEAR)
-    if (
-        doubtful
-        and recognizer.features == "appearance"
-        and (views := _mend(recognizer, picture, face))
-    ):
-        flaw = quality._replace(confidence=views[0][1].confidence).flaw
-        return flaw or unit(np.sum([recognizer.describe(*view) for view in views], axis=0))
+    """The face's vector, or why this view must not be named. Never enrol what this gives."""
+    drift = drifts().get(recognizer.name)
+    if drift is not None and (vector := mend(recognizer, picture, face, quality)) is not None:
+        return unit(vector - drift)
     return quality.flaw or recognizer.describe(picture, face)
 
 
-def _mend(recognizer: Recognizer, picture: Picture, face: Face) -> list[tuple[Picture, Face]]:
-    """Better views of the face, best first; none unless just one half mirrors to a face."""
+@cache
+def drifts() -> dict[str, Array]:
+    """What mended vectors have in common, for each recogniser that mending helps."""
+    fitted = json.loads(shipped(FITTED).read_bytes())
+    return {name: np.array(drift, np.float32) for name, drift in fitted.items()}
+
+
+def mend(recognizer: Recognizer, picture: Picture, face: Face, quality: Quality) -> Array | None:
+    """The vector of a face that has one side hidden and no other flaw; otherwise None."""
+    if quality.flaw not in _MENDABLE or (face.confidence >= WHOLE and quality.inside):
+        return None
+    views = _views(recognizer, picture, face)[:BEST]
+    if not views or views[0].face.confidence < CONVINCING:
+        return None
+    # A cover can lend a face its light and its sharp edge, so judge those without it.
+    seen = judge(views[0].whole, views[0].face)
+    if seen._replace(width=quality.width, turn=quality.turn).flaw:
+        return None
+    vectors = [recognizer.describe(shown, fit) for *both, fit in views for shown in both]
+    return unit(np.sum([recognizer.describe(picture, face), *vectors], axis=0))
+
+
+def mirrored(picture: Picture, keep_left: bool = True) -> Picture:
+    """A whole picture made of one half of `picture`, whose width must be even."""
+    half = (picture if keep_left else picture[:, ::-1])[:, : picture.shape[1] // 2]
+    return np.hstack([half, half[:, ::-1]])
+
+
+def _views(recognizer: Recognizer, picture: Picture, face: Face) -> list[_View]:
+    """Best first; none unless just one half of the face mirrors to a face."""
     back = geometry.similarity(geometry.TEMPLATE, face.anchors)
 
-    def view(shift: float, tilt: float) -> Picture:
-        x, y = geometry.apply(back, _CENTRE + np.array([shift, 0])).tolist()
+    def view(side: int, shift: float, tilt: float) -> _View | None:
+        """`side` is 1 to keep the left, and -1 to keep the right."""
+        x, y = geometry.apply(back, _CENTRE + np.array([side * shift, 0])).tolist()
         scale, roll = 1 / geometry.scale_of(back), geometry.roll_of(face) + tilt
-        return geometry.cut(picture, geometry.window((x, y), scale, roll, _SIZE), _SIZE)
+        real = geometry.cut(picture, geometry.window((x, y), scale, roll, _SIZE), _SIZE)
+        real = np.ascontiguousarray(real[:, ::side])
+        fit = recognizer.fit(whole := mirrored(real), _BOX)
+        return fit and _View(real, whole, fit)
 
-    def refit(real: Picture, keep_left: bool) -> Face | None:
-        return recognizer.fit(mirrored(real, keep_left), _BOX)
-
-    straight = view(0, 0)
-    left, right = (
-        fit.confidence if (fit := refit(straight, side)) else 0 for side in (True, False)
-    )
+    straight = {side: view(side, 0, 0) for side in (1, -1)}
+    left, right = (one.face.confidence if one else 0 for one in straight.values())
     if abs(left - right) < LOPSIDED:
         return []
-    keep_left = left > right
-    reals = (view(shift if keep_left else -shift, tilt) for shift, tilt in product(_SHIFTS, _TILTS))
-    fits = [(real, fit) for real in reals if (fit := refit(real, keep_left))]
-    fits.sort(key=lambda pair: -pair[1].confidence)
-    return [
-        (shown, fit) for real, fit in fits[:BEST] for shown in (real, mirrored(real, keep_left))
-    ]
+    side = 1 if left > right else -1
+    moved = (view(side, *place) for place in product(_SHIFTS, _TILTS) if any(place))
+    return sorted(filter(None, [straight[side], *moved]), key=lambda one: -one.face.confidence)

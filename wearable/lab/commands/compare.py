@@ -15,7 +15,12 @@ from wearable.vision.learned.recognizer import LearnedRecognizer
 
 
 @click.command()
-@click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path), help="The face data folder.")
+@click.option(
+    "--data",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The face data folder.",
+)
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw a PNG here.")
 @json_option
 def command(data: Path, plot: Path | None, as_json: bool) -> None:

@@ -1,30 +1,53 @@
 """`wearable lab hidden`"""
 
+import json
 from pathlib import Path
 
 import click
 
-from wearable.cli.output import json_option, show, show_json
-from wearable.home import Home
+from wearable.cli.output import json_option, show, show_json, tell
+from wearable.home import Home, shipped
 from wearable.lab.papers import hidden
+from wearable.vision import mirroring
 from wearable.vision.builtin import BuiltinRecognizer
 from wearable.vision.learned.recognizer import LearnedRecognizer
+from wearable.vision.recognizer import Recognizer
 
 
 @click.command()
-@click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path), help="The face data folder.")
+@click.option("--data", type=Path, required=True, metavar="DIR", help="The face data folder.")
+@click.option(
+    "--recognizer",
+    "name",
+    type=click.Choice(["learned", "builtin"]),
+    default="learned",
+    show_default=True,
+)
 @click.option("--training", is_flag=True, help="Use training people, as any tuning must.")
+@click.option(
+    "--fit", is_flag=True, help=f"Rebuild the recogniser's entry in {mirroring.FITTED} instead."
+)
 @json_option
-def command(data: Path, training: bool, as_json: bool) -> None:
-    """Paint masks, hands and screens over faces, and try the papers' remedies on them."""
-    learned = LearnedRecognizer(Home.default().models)
-    for recognizer in learned, BuiltinRecognizer():
-        for photos in hidden.photo_sets(data, training):
-            for row in hidden.measure(recognizer, learned, *photos):
-                if as_json:
-                    show_json(**row._asdict())
-                else:
-                    show(
-                        f"{row.recognizer:<9}{row.dataset:<11}{row.cover:<6}{row.method:<11}"
-                        f"{row.named:5.1f}% named; {row.wrong} wrong of {row.strangers:,}, at best {row.highest}"
-                    )
+def command(data: Path, name: str, training: bool, fit: bool, as_json: bool) -> None:
+    """Hide one side of each face, or mask it, and try the papers' remedies.
+
+    Either recogniser needs the learned models, which place the covers.
+    """
+    placer = LearnedRecognizer(Home.default().models)
+    recognizer: Recognizer = placer if name == "learned" else BuiltinRecognizer()
+    if fit:
+        drift = hidden.fit_drift(recognizer, placer, hidden.fitting_photos(data))
+        drifts = {**mirroring.drifts(), name: drift}
+        rounded = {key: [round(x, 4) for x in each.tolist()] for key, each in drifts.items()}
+        shipped(mirroring.FITTED).write_text(json.dumps(rounded) + "\n")
+        tell(f"Wrote {shipped(mirroring.FITTED)}")
+        return
+    for photos in list(hidden.photo_sets(data, training)):
+        for row in hidden.measure(recognizer, placer, photos):
+            if as_json:
+                show_json(**row._asdict())
+            else:
+                show(
+                    f"{row.dataset:<11}{row.cover:<10}{row.method:<11}{row.named:5.1f}% named; "
+                    f"{row.wrong} wrong, with {row.strangers:,} strangers"
+                )

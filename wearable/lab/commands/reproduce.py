@@ -11,7 +11,12 @@ from wearable.lab.papers.reproduction import RECOGNITION, reproduce
 
 
 @click.command()
-@click.option("--data", required=True, type=click.Path(exists=True, file_okay=False, path_type=Path), help="The face data folder, or any folder with one subfolder a person.")
+@click.option(
+    "--data",
+    required=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The face data folder, or any folder with one subfolder a person.",
+)
 @click.option("--paper", type=click.IntRange(0, 4), help="Run only this paper's experiments.")
 @json_option
 def command(data: Path, paper: int | None, as_json: bool) -> None:

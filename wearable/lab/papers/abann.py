@@ -32,7 +32,10 @@ def scan(network: Network, grey: Picture) -> list[Box]:
         grid = sliding_window_view(level.astype(np.float32), (WINDOW, WINDOW))[::STRIDE, ::STRIDE]
         for y, row in enumerate(grid):
             odds = network(detector.levelled(row.reshape(len(row), -1)))[:, 0]
-            windows += [[round(side * scale) for side in (x * STRIDE, y * STRIDE, WINDOW, WINDOW)] for x in np.flatnonzero(odds > 0)]
+            windows += [
+                [round(side * scale) for side in (x * STRIDE, y * STRIDE, WINDOW, WINDOW)]
+                for x in np.flatnonzero(odds > 0)
+            ]
         scale *= GROWTH
     return [Box(*map(float, box)) for box in cv2.groupRectangles(windows, AGREEING - 1)[0]]
 
@@ -40,13 +43,30 @@ def scan(network: Network, grey: Picture) -> list[Box]:
 def run(recognizer: BuiltinRecognizer, data: Path) -> Iterator[Result]:
     tallies = stages.detector_figures(recognizer.detector, data)
     alone = [
-        stages.tally(scan(recognizer.detector.network, cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)), truths)
+        stages.tally(
+            scan(recognizer.detector.network, cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)), truths
+        )
         for path, truths in progress(stages.cmu_mit(data).items(), "Paper 1, the network alone")
     ]
-    methods = {"abann": tallies["abann"], "adaboost": tallies["haar"], "ann": stages.Tally(*np.sum(alone, axis=0).tolist())}
+    methods = {
+        "abann": tallies["abann"],
+        "adaboost": tallies["haar"],
+        "ann": stages.Tally(*np.sum(alone, axis=0).tolist()),
+    }
     for method, (found, faces, false) in methods.items():
-        result = Result(1, method, "cmu_mit", "detection", 100 * found / faces, measure="found", details={"false boxes": false})
+        result = Result(
+            1,
+            method,
+            "cmu_mit",
+            "detection",
+            100 * found / faces,
+            measure="found",
+            details={"false boxes": false},
+        )
         if method in PUBLISHED:
             figure, false_then = PUBLISHED[method]
-            result = result._replace(figures={"cmu_mit": figure}, details={**result.details, "published false boxes": false_then})
+            result = result._replace(
+                figures={"cmu_mit": figure},
+                details={**result.details, "published false boxes": false_then},
+            )
         yield result

@@ -23,7 +23,10 @@ def _examples(recognizer: BuiltinRecognizer, data: Path) -> Iterator[Example]:
     for path in progress(firsts, "Paper 1, labelling"):
         if found := subject(recognizer, read_photo(path).picture):
             box, shape = found.face.box, as_complex(found.face.landmarks)
-            yield fitter.view_of(found.picture, box), fitter.START.place(Pose.of_box(box).undo(shape))
+            yield (
+                fitter.view_of(found.picture, box),
+                fitter.START.place(Pose.of_box(box).undo(shape)),
+            )
 
 
 def run(recognizer: BuiltinRecognizer, data: Path) -> Iterator[Result]:
@@ -43,4 +46,12 @@ def run(recognizer: BuiltinRecognizer, data: Path) -> Iterator[Result]:
         if box and box.overlap(true_box) >= stages.OVERLAP:
             errors.append([points.error(fit(picture, box), truth) for fit in methods.values()])
     for method, column in zip(methods, np.transpose(errors), strict=True):
-        yield Result(1, method, "lfpw", "landmarks", percent(column), measure="error", details={"photos": len(errors)})
+        yield Result(
+            1,
+            method,
+            "lfpw",
+            "landmarks",
+            percent(column),
+            measure="error",
+            details={"photos": len(errors)},
+        )

@@ -68,9 +68,19 @@ def run(dataset: str, portraits: list[Portrait]) -> Iterator[Result]:
             result = Result(0, method, dataset, variant, percent(right))
             if method == "amab-cmknn":
                 result = result._replace(details=_errors(portraits, right))
-            yield result._replace(figures={"ck+": HEADLINE} if (method, name) == ("amab-cmknn", "ratios") else {})
+            yield result._replace(
+                figures={"ck+": HEADLINE} if (method, name) == ("amab-cmknn", "ratios") else {}
+            )
         recovered = np.concatenate([_recovered(rows[train], people[train]) for train, _ in splits])
-        yield Result(0, "amab-cmknn", dataset, f"{name}, recovery", percent(recovered), {"ck+": 100}, "recalled")
+        yield Result(
+            0,
+            "amab-cmknn",
+            dataset,
+            f"{name}, recovery",
+            percent(recovered),
+            {"ck+": 100},
+            "recalled",
+        )
 
 
 def _errors(portraits: list[Portrait], right: Array) -> dict[str, float]:

@@ -11,7 +11,16 @@ import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
 from wearable.cli.output import progress
-from wearable.lab.papers import amab, datasets, dct_ga_svm, dwt_pca_svd, gica_mann, hdg_svm, open_set, svm
+from wearable.lab.papers import (
+    amab,
+    datasets,
+    dct_ga_svm,
+    dwt_pca_svd,
+    gica_mann,
+    hdg_svm,
+    open_set,
+    svm,
+)
 from wearable.lab.papers.datasets import Portrait
 from wearable.lab.papers.descriptors import DESCRIPTORS
 from wearable.lab.papers.open_set import Method, Rows, person
@@ -85,10 +94,20 @@ PAPERS = {
     ("amab-cmknn", "distances"): Entry(amab.FEATURES["distances"], _cmknn, None),
     ("amab-cmknn", "ratios"): Entry(amab.FEATURES["ratios"], _cmknn, amab.HEADLINE),
     ("gica-mann", ""): Entry(gica_mann.describe, _mann, None),
-    ("dct-ga-svm", ""): Entry(lambda one: dct_ga_svm.describe(one.head), _ga_svm, dct_ga_svm.PUBLISHED["dct-ga-svm"]["orl"]),
-    ("hdg-svm", ""): Entry(lambda one: DESCRIPTORS["hdg"](one.face), _linear_svm, hdg_svm.IDENTITY["hdg"]),
-    ("hdgg-svm", ""): Entry(lambda one: DESCRIPTORS["hdgg"](one.face), _linear_svm, hdg_svm.IDENTITY["hdgg"]),
-    ("dwt-pca-svd", "whole face"): Entry(lambda one: dwt_pca_svd.describe(one.face), _eigenfaces, dwt_pca_svd.VIEWS["left half"][1]),
+    ("dct-ga-svm", ""): Entry(
+        lambda one: dct_ga_svm.describe(one.head),
+        _ga_svm,
+        dct_ga_svm.PUBLISHED["dct-ga-svm"]["orl"],
+    ),
+    ("hdg-svm", ""): Entry(
+        lambda one: DESCRIPTORS["hdg"](one.face), _linear_svm, hdg_svm.IDENTITY["hdg"]
+    ),
+    ("hdgg-svm", ""): Entry(
+        lambda one: DESCRIPTORS["hdgg"](one.face), _linear_svm, hdg_svm.IDENTITY["hdgg"]
+    ),
+    ("dwt-pca-svd", "whole face"): Entry(
+        lambda one: dwt_pca_svd.describe(one.face), _eigenfaces, dwt_pca_svd.VIEWS["left half"][1]
+    ),
 }
 
 
@@ -106,17 +125,21 @@ class Described:
                     continue
                 self._add(recognizer.name, path, recognizer.describe, found.picture, found.face)
                 if recognizer is builtin:
-                    portrait = datasets.portray(builtin, path, found.picture, found.face, person(path))
+                    portrait = datasets.portray(
+                        builtin, path, found.picture, found.face, person(path)
+                    )
                     for key, entry in PAPERS.items():
                         self._add(key, path, entry.describe, portrait)
 
-    def _add(self, key: object, path: Path, describe: Callable[..., Array], *inputs: object) -> None:
+    def _add(
+        self, key: object, path: Path, describe: Callable[..., Array], *inputs: object
+    ) -> None:
         start = time.process_time()
         self._found[key].append((describe(*inputs), person(path)))
         self._seconds[key] += time.process_time() - start
 
     def rows(self, key: object) -> Rows:
-        return Rows(*map(np.array, zip(*self._found[key], strict=True)))
+        return Rows.of(self._found[key])
 
     def seconds_each(self, key: object) -> float:
         return self._seconds[key] / len(self._found[key])
@@ -131,12 +154,20 @@ def compare(builtin: BuiltinRecognizer, learned: Recognizer, data: Path) -> Iter
     def figures(key: object, method: Method) -> tuple[float, float, float]:
         outcome = open_set.trial(method, enrolled.rows(key), shown.rows(key), shown.people)
         named = outcome.named(outcome.threshold(STRANGERS_NAMED))
-        return round(outcome.named(-np.inf), 1), round(named, 1), round(1000 * shown.seconds_each(key), 2)
+        return (
+            round(outcome.named(-np.inf), 1),
+            round(named, 1),
+            round(1000 * shown.seconds_each(key), 2),
+        )
 
     for key, entry in PAPERS.items():
         yield Row(*key, *figures(key, entry.method), entry.published)
     for recognizer in builtin, learned:
-        yield Row(recognizer.name, "", *figures(recognizer.name, open_set.product_rule(recognizer.calibration)))
+        yield Row(
+            recognizer.name,
+            "",
+            *figures(recognizer.name, open_set.product_rule(recognizer.calibration)),
+        )
     for recognizer in builtin, learned:
         for name, form in ABLATION.items():
             rule = open_set.product_rule(recognizer.calibration, form)

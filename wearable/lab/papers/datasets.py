@@ -46,7 +46,9 @@ def distinct(portraits: list[Portrait]) -> list[Portrait]:
     return [one for one in portraits if first[one.digest] is one]
 
 
-def portray(recognizer: BuiltinRecognizer, path: Path, picture: Picture, face: Face, label: str) -> Portrait:
+def portray(
+    recognizer: BuiltinRecognizer, path: Path, picture: Picture, face: Face, label: str
+) -> Portrait:
     place = geometry.similarity(face.anchors, geometry.TEMPLATE * SIZE / geometry.TEMPLATE_SIZE)
     aligned = grey(geometry.cut(picture, place, (SIZE, SIZE)))
     head = grey(picture) if picture.shape[:2] == ORL_SHAPE else aligned[:, 11:-11]
@@ -110,5 +112,7 @@ def _main_face(recognizer: BuiltinRecognizer, picture: Picture) -> Face:
     height, width = picture.shape[:2]
     sides = min(height, width) * np.array([0.85, 0.65, 0.5])
     boxes = (Box((width - side) / 2, (height - side * 0.8) / 2, side, side) for side in sides)
-    shape, confidence = max((recognizer.fitter.fit(picture, box) for box in boxes), key=lambda fit: fit[1])
+    shape, confidence = max(
+        (recognizer.fitter.fit(picture, box) for box in boxes), key=lambda fit: fit[1]
+    )
     return Face(points.box_of(shape), points.anchors(shape), shape, confidence)

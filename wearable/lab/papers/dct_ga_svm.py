@@ -12,8 +12,8 @@ from wearable.lab.papers import svm
 from wearable.lab.papers.datasets import Portrait, distinct, labels
 from wearable.lab.papers.results import Result, percent
 from wearable.lab.papers.splits import division, folds
-from wearable.vision.recognizer import unit
 from wearable.records import Array, Picture
+from wearable.vision.recognizer import unit
 
 # From the paper.
 BLOCK = 8

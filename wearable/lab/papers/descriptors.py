@@ -8,8 +8,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from wearable.vision.recognizer import unit
 from wearable.records import Array, Picture
+from wearable.vision.recognizer import unit
 
 BLOCKS = 8
 BINS = 9
@@ -62,4 +62,9 @@ def lbp(picture: Picture) -> Array:
     return _histograms(codes, np.ones(picture.shape), 256)
 
 
-DESCRIPTORS: dict[str, Callable[[Picture], Array]] = {"hdg": hdg, "hdgg": hdgg, "hog": hog, "lbp": lbp}
+DESCRIPTORS: dict[str, Callable[[Picture], Array]] = {
+    "hdg": hdg,
+    "hdgg": hdgg,
+    "hog": hog,
+    "lbp": lbp,
+}

@@ -43,7 +43,9 @@ def run(dataset: str, portraits: list[Portrait]) -> Iterator[Result]:
     enrolled = [portraits[np.argmax((people == p) * (1 + neutral))] for p in np.unique(people)]
     seen = {one.digest for one in enrolled}
     tested = [i for i, one in enumerate(portraits) if one.digest not in seen]
-    tested = [i for i in tested if not (neutral[i] or NOT_EXPRESSIONS.fullmatch(portraits[i].condition))] or tested
+    tested = [
+        i for i in tested if not (neutral[i] or NOT_EXPRESSIONS.fullmatch(portraits[i].condition))
+    ] or tested
     gallery = np.array([describe(one.face) for one in enrolled])
 
     def accuracy(faces: list[Picture]) -> float:

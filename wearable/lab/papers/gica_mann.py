@@ -36,7 +36,9 @@ def describe(portrait: Portrait) -> Array:
     for rows in REGIONS.values():
         corners = portrait.shape[rows].clip(0, SIZE - 1).astype(int)
         (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0) + 1
-        part = cv2.resize(portrait.face[top:bottom, left:right], (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+        part = cv2.resize(
+            portrait.face[top:bottom, left:right], (SIDE, SIDE), interpolation=cv2.INTER_AREA
+        )
         regions.append(cv2.equalizeHist(part).ravel() / 255)
     return np.array(regions)
 
@@ -54,7 +56,9 @@ def project(train: Array, test: Array, independent: bool) -> tuple[Array, Array]
 
 
 def _network(inputs: Array, targets: Array, units: int = UNITS) -> MLPClassifier:
-    return MLPClassifier((units,), "logistic", solver="lbfgs", alpha=0.01, random_state=0).fit(inputs, targets)
+    return MLPClassifier((units,), "logistic", solver="lbfgs", alpha=0.01, random_state=0).fit(
+        inputs, targets
+    )
 
 
 class Mann:
@@ -63,15 +67,22 @@ class Mann:
     def __init__(self, regions: Array, people: Array) -> None:
         self._networks = [_network(region, people) for region in regions]
         opinions = self.opinions(regions)
-        self._judges = [_network(opinions[..., i].T, people == p, JUDGE_UNITS) for i, p in enumerate(np.unique(people))]
+        self._judges = [
+            _network(opinions[..., i].T, people == p, JUDGE_UNITS)
+            for i, p in enumerate(np.unique(people))
+        ]
 
     def opinions(self, regions: Array) -> Array:
         """(regions, photos, people)"""
-        return np.array([net.predict_proba(x) for net, x in zip(self._networks, regions, strict=True)])
+        return np.array(
+            [net.predict_proba(x) for net, x in zip(self._networks, regions, strict=True)]
+        )
 
     def scores(self, regions: Array) -> Array:
         opinions = self.opinions(regions)
-        return np.array([judge.predict_proba(opinions[..., i].T)[:, 1] for i, judge in enumerate(self._judges)]).T
+        return np.array(
+            [judge.predict_proba(opinions[..., i].T)[:, 1] for i, judge in enumerate(self._judges)]
+        ).T
 
 
 def _trial(train: Array, people: Array, test: Array) -> Iterator[tuple[str, str, Array]]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from wearable.cli.output import progress
 from wearable.lab.papers import svm
-from wearable.lab.papers.descriptors import DESCRIPTORS
 from wearable.lab.papers.datasets import SIZE, Portrait, distinct, labels
+from wearable.lab.papers.descriptors import DESCRIPTORS
 from wearable.lab.papers.results import Result, percent
 from wearable.lab.papers.splits import folds
 from wearable.lab.training.photos import listed
@@ -46,4 +46,11 @@ def expressions(data: Path) -> Iterator[Result]:
     faces = [cv2.resize(grey(read_photo(path).picture), (SIZE, SIZE)) for path in paths]
     classes = np.unique([path.parent.name for path in paths], return_inverse=True)[1]
     for name, right in list(_accuracies(faces, classes)):
-        yield Result(3, f"{name}-svm", "fer2013", "expression", right, {"jaffe expressions": EXPRESSION[name]})
+        yield Result(
+            3,
+            f"{name}-svm",
+            "fer2013",
+            "expression",
+            right,
+            {"jaffe expressions": EXPRESSION[name]},
+        )

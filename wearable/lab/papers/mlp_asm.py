@@ -62,7 +62,13 @@ class Level:
         """(points, centres, pattern): derivatives along the normal, with contrast taken out."""
         offsets = np.add.outer(centres, pattern).ravel()
         ahead, behind = (
-            cv2.remap(self._picture, as_xy(self.places(shape, offsets + half)), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            cv2.remap(
+                self._picture,
+                as_xy(self.places(shape, offsets + half)),
+                None,
+                cv2.INTER_LINEAR,
+                borderMode=cv2.BORDER_REPLICATE,
+            )
             for half in (0.5, -0.5)
         )
         slopes = (ahead - behind).reshape(len(shape), len(centres), len(pattern))
@@ -90,7 +96,9 @@ class Profile:
     _pattern = np.arange(-PROFILE, PROFILE + 1) + 0j
 
     def __init__(self, examples: list[tuple[Level, Array]]) -> None:
-        seen = np.hstack([level.slopes(shape, _grid(0), self._pattern) for level, shape in examples])
+        seen = np.hstack(
+            [level.slopes(shape, _grid(0), self._pattern) for level, shape in examples]
+        )
         self._means = seen.mean(axis=1, keepdims=True)
         spreads = np.array([np.cov(rows.T) for rows in seen]) + 1e-3 * np.eye(len(self._pattern))
         self._inverses = np.linalg.inv(spreads)
@@ -109,13 +117,19 @@ class Perceptrons:
     def __init__(self, examples: list[tuple[Level, Array]]) -> None:
         random = np.random.default_rng(0)
         others = self.candidates[self.candidates != 0]
-        seen = np.hstack([
-            level.slopes(shape, np.append(0, random.choice(others, NEGATIVES)), self._pattern)
-            for level, shape in examples
-        ])
+        seen = np.hstack(
+            [
+                level.slopes(shape, np.append(0, random.choice(others, NEGATIVES)), self._pattern)
+                for level, shape in examples
+            ]
+        )
         truth = np.float32(np.arange(seen.shape[1]) % (NEGATIVES + 1) == 0)[:, None]
-        trained = [networks.train(rows, truth, 9, 15, odds=True, rate=0.05, decay=0.01) for rows in seen]
-        inner, inner_bias, outer, outer_bias = (np.array(part, np.float32) for part in zip(*trained, strict=True))
+        trained = [
+            networks.train(rows, truth, 9, 15, odds=True, rate=0.05, decay=0.01) for rows in seen
+        ]
+        inner, inner_bias, outer, outer_bias = (
+            np.array(part, np.float32) for part in zip(*trained, strict=True)
+        )
         self._networks = Network(inner, inner_bias[:, None], outer, outer_bias[:, None])
 
     def scores(self, level: Level, shape: Array) -> Array:
@@ -125,7 +139,9 @@ class Perceptrons:
 class Asm:
     def __init__(self, model: ShapeModel, texture: type[Texture], examples: list[Example]) -> None:
         self._model = model
-        self._textures = [texture([(Level(view, step), shape) for view, shape in examples]) for step in STEPS]
+        self._textures = [
+            texture([(Level(view, step), shape) for view, shape in examples]) for step in STEPS
+        ]
         parameters = [model.parameters(model.pose(shape).undo(shape)) for _, shape in examples]
         variances = np.var(parameters, axis=0)
         # The paper keeps the modes that hold 98% of the variance, each within 3 deviations.

@@ -24,6 +24,10 @@ class Rows(NamedTuple):
     rows: Array
     people: Array  # names
 
+    @classmethod
+    def of(cls, pairs: list[tuple[Array, str]]) -> "Rows":
+        return cls(np.array([row for row, _ in pairs]), np.array([name for _, name in pairs]))
+
 
 class Outcome(NamedTuple):
     friends: Array  # the score of each friend's photo; -inf if it was missed or matched wrongly
@@ -57,12 +61,19 @@ def galleries(people: Array) -> Iterator[Array]:
 
 def trial(method: Method, enrolled: Rows, shown: Rows, photos: list[str]) -> Outcome:
     """`photos` has the person of each photo shown, even if it gave no row."""
+    if not len(shown.rows):
+        return Outcome(np.full(len(photos), -np.inf), np.empty(0), 0)
     friends, others, trials = [], [], 0
     for gallery in galleries(enrolled.people):
         chosen = np.isin(enrolled.people, gallery)
-        nearest, scores = method(enrolled.rows[chosen], np.searchsorted(gallery, enrolled.people[chosen]), shown.rows)
+        nearest, scores = method(
+            enrolled.rows[chosen], np.searchsorted(gallery, enrolled.people[chosen]), shown.rows
+        )
         known, right = np.isin(shown.people, gallery), gallery[nearest] == shown.people
-        friends += [np.where(right, scores, -np.inf)[known], np.full(np.isin(photos, gallery).sum() - known.sum(), -np.inf)]
+        friends += [
+            np.where(right, scores, -np.inf)[known],
+            np.full(np.isin(photos, gallery).sum() - known.sum(), -np.inf),
+        ]
         others.append(scores[~right])
         trials += int((~known).sum())
     return Outcome(np.concatenate(friends), np.concatenate(others), trials)

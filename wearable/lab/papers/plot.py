@@ -11,7 +11,10 @@ from wearable.lab.papers.comparison import Row
 
 def draw(rows: list[Row], path: Path) -> None:
     bars = {
-        "Published: its paper's data, no strangers": ("#bbbbbb", [row.published or 0 for row in rows]),
+        "Published: its paper's data, no strangers": (
+            "#bbbbbb",
+            [row.published or 0 for row in rows],
+        ),
         "Other days: best match right": ("#56b4e9", [row.best_match for row in rows]),
         "Other days: named, at 1 stranger in 1,000": ("#003f6b", [row.named for row in rows]),
     }
@@ -20,7 +23,9 @@ def draw(rows: list[Row], path: Path) -> None:
     places = np.arange(len(rows))
     for i, (label, (colour, values)) in enumerate(bars.items()):
         drawn = axes.barh(places + 0.28 * (i - 1), values, 0.28, color=colour, label=label)
-        axes.bar_label(drawn, [f"{value:.1f}" if value or i else "" for value in values], padding=2, size=8)
+        axes.bar_label(
+            drawn, [f"{value:.1f}" if value or i else "" for value in values], padding=2, size=8
+        )
     axes.set_yticks(places, [f"{row.method} {row.variant}".strip() for row in rows])
     axes.set(xlim=(0, 108), xlabel="Friends' photos, %")
     axes.invert_yaxis()

@@ -6,7 +6,16 @@ from pathlib import Path
 
 from wearable.cli.output import tell
 from wearable.errors import WearableError
-from wearable.lab.papers import abann, alignment, amab, datasets, dct_ga_svm, dwt_pca_svd, gica_mann, hdg_svm
+from wearable.lab.papers import (
+    abann,
+    alignment,
+    amab,
+    datasets,
+    dct_ga_svm,
+    dwt_pca_svd,
+    gica_mann,
+    hdg_svm,
+)
 from wearable.lab.papers.datasets import Portrait
 from wearable.lab.papers.results import Result
 from wearable.lab.training.photos import listed
@@ -43,7 +52,11 @@ def reproduce(data: Path, papers: list[int]) -> Iterator[Result]:
         if name != "london":
             return datasets.load(recognizer, data / name, datasets.photos_by_person(data / name))
         # The built-in recogniser was trained on people 061 and up, and does not fit profiles.
-        paths = [p for p in listed(data, "london/*/*.jpg") if p.parent.name < "061" and p.stem != "profile"]
+        paths = [
+            p
+            for p in listed(data, "london/*/*.jpg")
+            if p.parent.name < "061" and p.stem != "profile"
+        ]
         return datasets.load(recognizer, data / name, paths)
 
     def results(paper: int) -> Iterator[Result]:
@@ -67,4 +80,6 @@ def reproduce(data: Path, papers: list[int]) -> Iterator[Result]:
 
 def _is_public_set(folder: Path) -> bool:
     """Not somebody who happens to be called London: a set has subfolders or lists of points."""
-    return folder.is_dir() and any(path.is_dir() or path.suffix == ".txt" for path in folder.iterdir())
+    return folder.is_dir() and any(
+        path.is_dir() or path.suffix == ".txt" for path in folder.iterdir()
+    )

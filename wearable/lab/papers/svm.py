@@ -17,7 +17,8 @@ def right(kernel: Array, labels: Array, splits: Iterable[Split], penalty: float)
     """Whether each test sample of each split is classed rightly."""
     return np.concatenate(
         [
-            train(kernel[np.ix_(a, a)], labels[a], penalty).predict(kernel[np.ix_(b, a)]) == labels[b]
+            train(kernel[np.ix_(a, a)], labels[a], penalty).predict(kernel[np.ix_(b, a)])
+            == labels[b]
             for a, b in splits
         ]
     )
