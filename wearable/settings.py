@@ -48,6 +48,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 _TYPES = Settings.__annotations__
 _DEFAULTS = msgspec.structs.asdict(Settings())
 _WEARERS_OWN = {"paused", "press_to_ask", "stranger_tone", "volume", "speech_rate"}
+_FORM = "expected one setting a line, such as 'volume: 40'"
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -162,13 +163,13 @@ def _parse(path: Path, text: str) -> dict[str, _Line]:
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark or error.problem_mark
         where = f"{path}, line {mark.line + 1}" if mark else path
-        raise WearableError(f"{where}: not valid YAML: {error.problem}") from error
+        raise WearableError(f"{where}: not valid YAML: {error.problem}; {_FORM}") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise WearableError(f"{path}: not a YAML text file") from error
     if root is None or root.tag.endswith(":null"):
         return {}
     if not isinstance(root, yaml.MappingNode):
-        raise WearableError(f"{path}: expected one setting a line, such as 'volume: 40'")
+        raise WearableError(f"{path}: {_FORM}")
     lines: dict[str, _Line] = {}
     for name, node in root.value:
         where = f"{path}, line {name.start_mark.line + 1}"

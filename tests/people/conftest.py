@@ -1,9 +1,7 @@
 import random
 
 import pytest
-from click.testing import CliRunner
 
-from wearable.cli import COMMANDS, LazyGroup
 from wearable.people.store import Store
 from wearable.records import Sample
 
@@ -21,13 +19,9 @@ def samples():
     return lambda n=2, size=3000: [Sample(rng.randbytes(size), rng.random()) for _ in range(n)]
 
 
-@pytest.fixture
-def wearable(home, monkeypatch):
+@pytest.fixture(autouse=True)
+def no_passphrase(home, monkeypatch):
     monkeypatch.delenv("WEARABLE_PASSPHRASE", raising=False)
-    group = LazyGroup("wearable.cli", COMMANDS, "")
-    return lambda *words, **options: CliRunner().invoke(
-        group, list(map(str, words)), catch_exceptions=False, **options
-    )
 
 
 @pytest.fixture

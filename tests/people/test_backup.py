@@ -3,6 +3,8 @@ import stat
 
 import pytest
 
+from wearable import settings
+from wearable.demo.film import FACES
 from wearable.errors import WearableError
 from wearable.people import backup, sealing
 from wearable.people.store import Store
@@ -58,13 +60,14 @@ def test_a_bad_backup_changes_nothing(store, saved, samples):
         assert contents(store) == before
 
 
-def test_restore_shows_the_changes_and_waits_for_yes(store, saved, samples, wearable):
+def test_restore_shows_the_changes_and_waits_for_yes(store, saved, samples, wearable, monkeypatch):
     store.erase(store.named("Ben").id)
     store.add("Cleo", samples())
     shown = wearable("restore", saved, "--passphrase", PHRASE)
     assert shown.stdout == "Added (1): Ben\nReplaced (1): Annabelle\nLost (1): Cleo\n"
     assert shown.exit_code == 1 and "--yes" in shown.stderr and store.named("Cleo")
-    assert wearable("restore", saved, "--yes", env={"WEARABLE_PASSPHRASE": PHRASE}).exit_code == 0
+    monkeypatch.setenv("WEARABLE_PASSPHRASE", PHRASE)
+    assert wearable("restore", saved, "--yes").exit_code == 0
     assert [person.name for person in store.people()] == ["Annabelle", "Ben"]
 
 
@@ -89,3 +92,22 @@ def test_backup_never_waits_for_input_or_overwrites_unasked(saved, home, wearabl
     assert saved.read_bytes() == before
     assert wearable("backup", saved, "--passphrase", PHRASE, "--force").exit_code == 0
     assert saved.read_bytes() != before
+
+
+def test_a_missing_backup_is_named_before_a_passphrase_is_asked_for(wearable, tmp_path):
+    assert "absent: No such file" in wearable("restore", tmp_path / "absent").stderr
+
+
+@pytest.mark.parametrize(("old", "new"), [("builtin", "learned"), ("learned", "builtin")])
+def test_a_backup_restores_under_the_other_recogniser(
+    home, wearable, onnx_files, tmp_path, old, new
+):
+    photo, file = FACES / "f_white.jpg", (tmp_path / "backup", "--passphrase", PHRASE)
+    settings.change(home, recognizer=old, backend="numpy")
+    home.models.symlink_to(onnx_files)
+    wearable("enroll", "Anna", photo)
+    wearable("backup", *file)
+    wearable("erase", "--yes")
+    settings.change(home, recognizer=new)
+    assert "Added (1): Anna" in wearable("restore", *file).stdout
+    assert wearable("identify", photo).stdout == f"{photo}: Anna\n"

@@ -15,6 +15,7 @@ _recognizers = {}
 def site(home, onnx_files, monkeypatch):
     """A laptop's page, with the learned recogniser if its files are at hand."""
     monkeypatch.delenv("RUNTIME_DIRECTORY", raising=False)
+    monkeypatch.setattr("wearable.people.sealing._COST", 2)  # tests/people pays the real one
     card.load(home)
     settings.change(home, backend="numpy", lead_in=0)
     if all((onnx_files / file.name).exists() for file in files.FILES):

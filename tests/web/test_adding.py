@@ -72,6 +72,12 @@ def test_a_group_is_never_guessed_and_the_tapped_face_is_saved(site, caregiver, 
     assert (named(site, "f_white"), named(site, "m_african")) == ("Anna", None)
 
 
+def test_the_face_that_the_other_photos_settle_is_marked(caregiver):
+    party = jpeg(group("m_african", "f_white"))
+    reply = caregiver.send("/add/a/files", ("party", party), ("alone", ANNA))
+    assert re.findall('aria-pressed="(.+?)"', reply.text) == ["false", "true"]
+
+
 def test_two_different_people_wait_until_one_is_left_out(site, caregiver):
     files = [(face, portrait(face).read_bytes()) for face in UNALIKE]
     reply = caregiver.send("/add/a/files", *files)

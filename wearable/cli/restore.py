@@ -7,6 +7,7 @@ import click
 from wearable.cli.asking import ask_passphrase, confirm, passphrase_options, yes_option
 from wearable.cli.output import show, tell
 from wearable.home import Home
+from wearable.media.limits import file_size
 from wearable.people import backup
 from wearable.people.store import Store, StoreDamaged
 
@@ -23,6 +24,7 @@ def command(
 
     It first shows who would be added and who lost, and asks unless nobody is enrolled.
     """
+    file_size(file)  # a mistyped path is refused before a passphrase is typed
     passphrase = ask_passphrase(passphrase, passphrase_file)
     home = Home.default()
     try:

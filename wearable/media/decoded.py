@@ -37,7 +37,7 @@ class Display:
         height = max(frame.height // shrink, 1)
         scaler = self._scalers[shrink]
         bgr = scaler.reformat(frame, width, height, "bgr24", interpolation="AREA", threads=1)
-        picture = bgr.to_ndarray()
+        picture: Picture = bgr.to_ndarray()
         if self._mirrored:
             picture = cv2.flip(picture, 0)
         if self._turns:

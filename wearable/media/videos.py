@@ -161,7 +161,7 @@ class Video:
         if time < self._wanted:
             return
         if self._jpeg_size:
-            yield JpegFrame(time, self._jpeg_size, np.frombuffer(packet, np.uint8))
+            yield _jpeg(time, self._jpeg_size, packet)
         else:
             yield from (DecodedFrame(time, frame, display) for frame in self._decode(packet))
 
@@ -180,7 +180,7 @@ class Video:
 
     def _frame(self, packet: av.Packet, frame: av.VideoFrame, display: Display) -> Frame:
         if self._jpeg_size:
-            return JpegFrame(self._timeline.time, self._jpeg_size, np.frombuffer(packet, np.uint8))
+            return _jpeg(self._timeline.time, self._jpeg_size, packet)
         return DecodedFrame(self._timeline.time, frame, display)
 
     def _decode(self, packet: av.Packet) -> list[av.VideoFrame]:
@@ -195,11 +195,15 @@ class Video:
         display = Display(first, aspect if 0.25 <= aspect <= 4 else 1)
         if self._decoder.name == "mjpeg" and display.as_stored:
             size = first.width, first.height
-            small = JpegFrame(0, size, np.frombuffer(packet, np.uint8)).picture(8)
+            small = _jpeg(0, size, packet).picture(8)
             # Interlaced MJPG has two JPEGs of half the height in each packet.
             if small is not None and len(small) == -(-first.height // 8):
                 self._jpeg_size = size
         return display
+
+
+def _jpeg(time: float, size: tuple[int, int], packet: av.Packet) -> JpegFrame:
+    return JpegFrame(time, size, np.frombuffer(memoryview(packet), np.uint8))
 
 
 def read_video(path: Path | str) -> Video:

@@ -22,6 +22,7 @@ from wearable.files import replacing
 MAGIC = b"wearable backup\n"
 FORMAT = 1
 _SALT = 16
+_COST = 2**16  # scrypt takes 64 MB
 _LONGEST = 256 << 20  # bytes in one record; a person takes about a thousandth of that
 
 
@@ -79,4 +80,4 @@ def _cipher(passphrase: str, header: bytes) -> AESGCM:
         raise WearableError("the passphrase cannot be empty")
     # A phone and a laptop may compose accents differently, and a phone adds a space after a word.
     typed = unicodedata.normalize("NFKC", passphrase.strip()).encode(errors="surrogatepass")
-    return AESGCM(Scrypt(header[-_SALT:], length=32, n=2**16, r=8, p=2).derive(typed))  # 64 MB
+    return AESGCM(Scrypt(header[-_SALT:], length=32, n=_COST, r=8, p=2).derive(typed))

@@ -111,7 +111,7 @@ def review(token: str, fault: WearableError | None = None) -> str:
         token=token,
         person=person,
         outcomes=outcomes,
-        crops=[sample.crop for sample in gathered.samples],
+        samples=gathered.samples,
         like=like if not person or (like and like.id != person.id) else None,
         holder=fault.person if isinstance(fault, NameTaken) else None,
         fault=fault and plainly(fault),

@@ -3,6 +3,7 @@
 A file is read once, as it arrives, and then deleted. A draft is held in memory only.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -15,7 +16,7 @@ from wearable.media.photos import read_photo
 from wearable.recognition.gather import MOST_FACES, Gathered, select
 from wearable.recognition.shots import Shot, read_shots
 from wearable.recognition.views import View
-from wearable.records import Array, Box
+from wearable.records import Array, Box, Sample
 from wearable.vision.recognizer import Recognizer
 from wearable.web.uploads import MOST_FILES
 
@@ -44,6 +45,12 @@ class File:
         views = (one.view for shot in self.shots[:1] for one in shot.candidates)
         crops = (view.sample.crop for view in views if isinstance(view, View))
         return None if self.group else next(crops, None)
+
+    def face_among(self, samples: Collection[Sample]) -> int | None:
+        """The face of its group picture that was tapped, or else that gave one of `samples`."""
+        views = enumerate((one.view for shot in self.shots[:1] for one in shot.candidates), 1)
+        taken = (n for n, view in views if isinstance(view, View) and view.sample in samples)
+        return self.face or next(taken, None)
 
 
 class Outcome(NamedTuple):
@@ -96,10 +103,8 @@ def _group(path: Path, shot: Shot) -> Group:
     else:
         picture, scale = _frame(path, shot.time), 1
     height, width = picture.shape[:2]
-    boxes = [
-        Box(x / width, y / height, w / width, h / height)
-        for x, y, w, h in (one.box.scaled(1 / scale).grown(1.2) for one in shot.candidates)
-    ]
+    framed = (one.box.scaled(1 / scale).grown(1.2).within(width, height) for one in shot.candidates)
+    boxes = [Box(x / width, y / height, w / width, h / height) for x, y, w, h in framed]
     shrink = min(_SHOWN / max(width, height), 1)
     size = max(round(width * shrink), 1), max(round(height * shrink), 1)
     small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)

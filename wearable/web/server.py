@@ -28,12 +28,13 @@ async def on_laptop(home: Home, port: int, ready: Callable[[str], None]) -> None
 
 
 async def on_headset(home: Home, idle: float) -> None:
-    from systemd import daemon
+    from systemd.daemon import notify
+
     from wearable.web.hotspot import hotspot
 
     async with hotspot(card.load(home)):
         site, host = Site(home, headset=True), str(card.HOTSPOT.ip)
-        await serve(site, host, card.PORT, idle, lambda _: daemon.notify("READY=1"))
+        await serve(site, host, card.PORT, idle, lambda _: notify("READY=1"))
 
 
 async def serve(
