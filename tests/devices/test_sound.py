@@ -90,7 +90,8 @@ async def test_the_default_microphone_is_a_usb_card_that_records(pcms, monkeypat
         await alsa.AlsaMicrophone(None).record(1)
 
 
-def test_a_laptop_plays_or_says_that_it_has_no_sound_device(pcms):
+def test_a_laptop_plays_or_says_that_it_has_no_sound_device(pcms, monkeypatch):
+    monkeypatch.setattr(playback, "PLAYERS", ("absent", "false", "aplay"))
     playback.play(WORD)
     assert (pcms / "out").read_bytes().startswith(WORD.tobytes())
     (pcms / "alsa.conf").write_text("pcm.null { type null }")
@@ -126,3 +127,13 @@ def test_no_speech_gives_no_clip(samples):
 def test_other_bytes_are_not_a_wav(data):
     with pytest.raises(WearableError):
         sound.from_wav(data)
+
+
+def test_a_mac_plays_a_wav_file_through_afplay(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(WearableError, match="no player"):
+        playback.play(WORD)
+    (tmp_path / "afplay").write_text(f'#!/bin/sh\n/bin/cp "$1" {tmp_path}/out')
+    (tmp_path / "afplay").chmod(0o700)
+    playback.play(WORD)
+    assert np.array_equal(sound.from_wav((tmp_path / "out").read_bytes()), WORD)

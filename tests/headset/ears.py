@@ -39,8 +39,10 @@ def find(phrase: np.ndarray, heard: np.ndarray) -> tuple[float, int]:
     wanted = _spectrogram(phrase).T
     wanted -= wanted.mean(axis=1, keepdims=True)
     stretches = sliding_window_view(_spectrogram(heard), wanted.shape[1], axis=0)
-    spread = (np.einsum("tbf,tbf->tb", stretches, stretches)
-              - stretches.sum(axis=2) ** 2 / wanted.shape[1]).sum(axis=1)
+    spread = (
+        np.einsum("tbf,tbf->tb", stretches, stretches)
+        - stretches.sum(axis=2) ** 2 / wanted.shape[1]
+    ).sum(axis=1)
     scores = np.einsum("tbf,bf->t", stretches, wanted) / np.sqrt(
         np.maximum(spread, 1) * (wanted**2).sum()
     )

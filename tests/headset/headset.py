@@ -6,7 +6,8 @@ Every time limit is on the guest's clock.
 import base64
 import json
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -20,6 +21,17 @@ from wearable.demo.film import Film, Visit
 # Names and their demo faces. The first is enrolled before any check; the others are strangers.
 FRIEND, NEWCOMER, VISITOR = "Annabel", "Jonathan", "Rosemary"
 FACES = {FRIEND: "f_white", NEWCOMER: "m_african", VISITOR: "f_easian"}
+HELPER = "en-us+f3"  # the voice that records names, which is not the headset's
+MENU = (
+    "Pause?",
+    "Add a person?",
+    "Undo?",
+    "Names only when you press?",
+    "Volume?",
+    "Status?",
+    "Caregiver's page?",
+    "Switch off?",
+)
 _POLL = 0.3
 
 
@@ -30,23 +42,30 @@ def _frames(name: str | None) -> list[str]:
     random = np.random.default_rng(0)
     pictures = (frame.picture() for frame in islice(film, 0, 21, 3))
     noisy = (cv2.add(p, random.integers(0, 4, p.shape, np.uint8)) for p in pictures)
-    return [base64.b64encode(cv2.imencode(".jpg", p, [cv2.IMWRITE_JPEG_QUALITY, 80])[1]).decode() for p in noisy]
+    return [
+        base64.b64encode(cv2.imencode(".jpg", p, [cv2.IMWRITE_JPEG_QUALITY, 80])[1]).decode()
+        for p in noisy
+    ]
 
 
 class Headset:
-    def __init__(self) -> None:
-        self.guest: guest.Guest | None = None
+    def __init__(self, running: guest.Guest | None = None) -> None:
+        self.guest = running
         self._phrases: dict[str, np.ndarray] = {}
         self._sound = b""  # SBC, since the last `forget_sound`
         self._passed = 0  # samples of it, up to the end of the last phrase that was found
 
-    def boot(self, options: str = "", before_service: str = "") -> None:
+    def boot(self, options: str = "") -> None:
         """Switches on, facing an empty room, and waits until the service is ready."""
         self.guest = guest.Guest(options)
         self.plug_in_camera()
         self.forget_sound()
-        self.sh(f"{before_service}\nsystemd-notify --ready")
+        self.sh("systemd-notify --ready")
         self.until("the service to be ready", lambda: self.unit("ActiveState") == "active", 120)
+
+    def switch_on(self, options: str = "") -> None:
+        self.boot(options)
+        self.hear("Ready.", seconds=60)
 
     def shut_down(self) -> None:
         self.sh("systemd-run --on-active=0.2 systemctl poweroff")
@@ -100,11 +119,13 @@ class Headset:
     def press(self, times: int = 1, seconds: float = 0.1) -> None:
         self.call("pins.press", times, seconds)
 
-    def beeps(self) -> int:
-        return self.call("pins.beeps")
-
-    def until_buzzed(self, since: int) -> None:
-        self.until("the buzzer", lambda: self.beeps() > since)
+    @contextmanager
+    def buzzing(self, seconds: float = 30) -> Iterator[None]:
+        """What is done within must make the buzzer sound."""
+        self.wait(2)  # for any earlier pattern to end
+        before = self.call("pins.beeps")
+        yield
+        self.until("the buzzer", lambda: self.call("pins.beeps") > before, seconds)
 
     def forget_sound(self) -> None:
         self.call("speaker.take_sound")
@@ -125,14 +146,29 @@ class Headset:
         self._passed += end * (score >= ears.ALIKE)
         return score >= ears.ALIKE
 
-    def hear(self, words: str, voice: str = "en-gb", seconds: float = 30) -> None:
-        self.until(f'"{words}" from the speaker', lambda: self.heard(words, voice), seconds)
+    def hear(self, words: str, voice: str = "en-gb", seconds: float = 30, never: str = "") -> None:
+        """Waits for `words`. The words `never` must not come first."""
 
-    def names(self, name: str) -> None:
+        def come() -> bool:
+            assert not (never and self.heard(never)), f'"{never}" was said'
+            return self.heard(words, voice)
+
+        self.until(f'"{words}" from the speaker', come, seconds)
+
+    def names(self, name: str, voice: str = "en-gb") -> None:
         """Someone walks up, is named without a press, and leaves."""
         self.show(name)
-        self.hear(name)
+        self.hear(name, voice)
         self.show(None)
+
+    def start_adding(self, name: str) -> None:
+        """Holds the button, and speaks the name when asked. Only the confirming press is left."""
+        self.sh(f"espeak-ng -v {HELPER} -w /run/name.wav {name}")
+        self.call("microphone.say_when_recording", "/run/name.wav")
+        self.show(name)
+        self.press(seconds=2.3)
+        self.hear("Say their name now.", seconds=40)
+        self.hear(name, HELPER)
 
     def choose(self, *choices: str) -> None:
         """Opens the menu, hears these choices in turn, and takes the last."""

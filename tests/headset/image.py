@@ -18,6 +18,7 @@ apt-get install -y --no-install-recommends curl iproute2 v4l-utils
     bumble==0.0.236 dbus-fast evdev
 apt-get clean
 """
+FRIEND = "wearable enroll Annabel /src/wearable/demo/faces/f_white.jpg"
 DISK = host.WORK / "disk.raw"
 
 
@@ -25,11 +26,14 @@ def _first_install(root: Path) -> None:
     host.debian(root, BARE)
     host.run("cp", "-a", kernel.kernel() / "modules", root / "usr/lib")
     host.run("cp", "-a", kernel.emulator(), root / "opt/btvirt")
-    host.inside(root, f"/src/tests/headset/base.sh; {INSTALL}; {RIG_NEEDS}")
+    host.inside(root, f"/src/tests/headset/base.sh; {INSTALL}; {FRIEND}; {RIG_NEEDS}")
 
 
 def build() -> None:
-    """The root is kept between runs, so today's code gets into it as an upgrade."""
+    """The root is kept between runs, so today's code gets into it as an upgrade.
+
+    The friend was enrolled before that, so whenever she is named, an upgrade has kept her.
+    """
     recipe = [host.HERE / name for name in ("base.sh", "image.py", "kernel.sh")]
     root = host.layer("root", recipe, _first_install)
     print("Running the installer in the guest's root")

@@ -10,12 +10,12 @@ import numpy as np
 
 from wearable.devices import sound
 from wearable.devices.parts import DeviceError
-from wearable.devices.playback import RAW_SAMPLES
 from wearable.records import Array
 from wearable.signals import Problem
 
 CARDS = Path("/proc/asound")
 GRACE = 4.0  # seconds beyond the sound's own length; Bluetooth takes a while to start a stream
+_RAW = ("--quiet", "--file-type=raw", "--format=S16_LE", "--channels=1", f"--rate={sound.RATE}")
 _CHUNK = 0.2  # seconds heard between checks for the end of speech
 _PAUSE = 0.6  # seconds of quiet, beyond the clip's own margin, that end a recording
 
@@ -24,7 +24,7 @@ _PAUSE = 0.6  # seconds of quiet, beyond the clip's own margin, that end a recor
 async def _running(program: str, pcm: str, seconds: float, remedy: str) -> AsyncIterator[Process]:
     try:
         process = await asyncio.create_subprocess_exec(
-            program, *RAW_SAMPLES, f"--device={pcm}", stdin=PIPE, stdout=PIPE, stderr=PIPE
+            program, *_RAW, f"--device={pcm}", stdin=PIPE, stdout=PIPE, stderr=PIPE
         )
     except (OSError, ValueError) as error:
         raise DeviceError(f"{program}: cannot be run", "install alsa-utils") from error

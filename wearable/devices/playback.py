@@ -1,26 +1,28 @@
 """Playing sound on a laptop, for `demo` and `replay --speak`."""
 
+import shutil
 import subprocess
+import tempfile
+from contextlib import suppress
 
-from wearable.devices.sound import RATE
+from wearable.devices.sound import RATE, to_wav
 from wearable.errors import WearableError
 from wearable.records import Array
 
-RAW_SAMPLES = ("--quiet", "--file-type=raw", "--format=S16_LE", "--channels=1", f"--rate={RATE}")
+PLAYERS = ("afplay", "aplay", "pw-play", "paplay")  # macOS, ALSA, PipeWire, PulseAudio
 
 
 def play(samples: Array) -> None:
-    """Play on the default output, and wait for the end."""
+    """Play on the default output through the first player that works, and wait for the end."""
+    players = list(filter(shutil.which, PLAYERS))
+    if not players:
+        raise WearableError("no sound device: no player is installed; install alsa-utils")
     limit = len(samples) / RATE + 10
-    try:
-        subprocess.run(
-            ["aplay", *RAW_SAMPLES],
-            input=samples.tobytes(),
-            capture_output=True,
-            check=True,
-            timeout=limit,
-        )
-    except FileNotFoundError as error:
-        raise WearableError("no sound device: aplay is missing; install alsa-utils") from error
-    except subprocess.SubprocessError as error:
-        raise WearableError("no sound device: ALSA's default output does not play") from error
+    with tempfile.NamedTemporaryFile(suffix=".wav") as file:  # afplay cannot read a pipe
+        file.write(to_wav(samples))
+        file.flush()
+        for player in players:
+            with suppress(subprocess.SubprocessError):
+                subprocess.run([player, file.name], capture_output=True, check=True, timeout=limit)
+                return
+    raise WearableError(f"no sound device: {' and '.join(players)} could not play")

@@ -16,7 +16,9 @@ from .tag import Tag
 class Shell:
     async def run(self, script):
         process = await asyncio.create_subprocess_exec(
-            *("bash", "-ec", script), stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.STDOUT
+            *("bash", "-ec", script),
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
         )
         output, _ = await process.communicate()
         return process.returncode, output.decode(errors="replace")
@@ -43,7 +45,7 @@ async def main():
             name, arguments = json.loads(line)
             part, method = name.split(".")
             try:
-                answer = {"value": await getattr(parts[part], method)(*arguments)}
+                answer = {"return": await getattr(parts[part], method)(*arguments)}
             except Exception:
                 answer = {"error": traceback.format_exc()}
             answers.write(json.dumps(answer).encode() + b"\n")

@@ -20,7 +20,9 @@ class Pins:
         (bank / "label").write_text("tegra234-gpio")
         (bank / "num_lines").write_text("2")
         (CHIP / "live").write_text("1")
-        device, chip = (path.read_text().strip() for path in (CHIP / "dev_name", bank / "chip_name"))
+        device, chip = (
+            path.read_text().strip() for path in (CHIP / "dev_name", bank / "chip_name")
+        )
         self.pull = Path("/sys/devices/platform", device, chip, "sim_gpio0/pull")
         self.pull.write_text("pull-up")
         # The kernel's own record of the buzzer's line misses no beep, as polling could.
