@@ -13,20 +13,22 @@ python_extras() {
     esac
 }
 
-# Prints the number of the mode named $1 in the file $2. The numbers differ between images.
+# Prints the number of the chosen mode in the file $1, since the numbers differ between images.
+# Prints nothing if there is no mode to set.
 power_mode_id() {
-    awk -v name="NAME=$1" '$1 == "<" && $2 == "POWER_MODEL" && $4 == name { print substr($3, 4) }' "$2"
+    [[ $power_mode != keep && -f $1 ]] || return 0
+    local modes
+    modes=$(sed -nE 's/^< *POWER_MODEL +ID=([0-9]+) +NAME=([^ >]+).*/\2 \1/p' "$1")
+    awk -v name="$power_mode" '$1 == name { print $2; found = 1 } END { exit !found }' <<<"$modes" ||
+        die "$1 has no mode $power_mode: give --power-mode with one of" \
+            "$(cut -d' ' -f1 <<<"$modes" | xargs) keep"
 }
 
 set_power_mode() {
-    [[ $power_mode != keep && -f /etc/nvpmodel.conf ]] || return 0
-    local id
-    id=$(power_mode_id "$power_mode" /etc/nvpmodel.conf)
-    [[ -n $id ]] || die "/etc/nvpmodel.conf has no mode $power_mode: choose one with --power-mode"
     step "Power mode $power_mode. If the board asks to restart, answer YES"
     if [[ -n $unattended ]]; then
-        nvpmodel -m "$id" <<<YES
+        nvpmodel -m "$1" <<<YES
     else
-        nvpmodel -m "$id"
+        nvpmodel -m "$1"
     fi
 }

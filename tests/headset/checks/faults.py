@@ -28,10 +28,10 @@ def check_a_lost_speaker(headset):
     headset.names(FRIEND)
 
 
-@pytest.mark.parametrize("daemon", ["bluetooth", "bluealsa"])
-def check_a_restarted_daemon(headset, daemon):
+@pytest.mark.parametrize("order", ["restart bluetooth", "kill -s9 bluetooth", "kill -s9 bluealsa"])
+def check_a_lost_daemon(headset, order):
     with headset.buzzing():
-        headset.sh(f"systemctl restart {daemon}")
+        headset.sh(f"systemctl {order}")
     headset.hear("The sound is back.", seconds=60)
     headset.names(FRIEND)
 

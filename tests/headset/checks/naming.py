@@ -29,7 +29,18 @@ def check_the_installer_leaves_a_sound_and_confined_headset(headset):
     assert headset.sh(f"stat -c %U /proc/{process}") == "wearable"
     assert headset.sh(f"nsenter -nt {process} ip -br link | cut -d' ' -f1") == "lo"
     assert headset.sh(f"readlink /proc/{process}/ns/net") != headset.sh("readlink /proc/1/ns/net")
+    assert headset.sh(f"find /proc/{process}/root/tmp/cache -name '*.nbc'")  # numba's, warm
     assert headset.sh("cat /var/lib/nvpmodel-arguments") == "-m 3"  # 7W, in base.sh's list
+
+
+def check_the_installer_tries_the_button_and_the_buzzer(headset):
+    headset.sh("echo y | /opt/rig/source/deploy/install --devices-only &>/run/said &")
+    headset.until("the request", lambda: "Press the button." in headset.sh("cat /run/said"))
+    with headset.buzzing():
+        headset.press()
+    headset.until("the end", lambda: "== Done" in headset.sh("cat /run/said"))
+    assert "PN.01 was pressed" in headset.sh("cat /run/said")
+    headset.hear("Ready.")
 
 
 def check_uninstalling_keeps_the_people_unless_told_otherwise(headset):
