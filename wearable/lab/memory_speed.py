@@ -54,7 +54,7 @@ def recall_times() -> dict[str, float]:
 
     def packed(codes: Array) -> Array:
         unset = _words(johnson_mobius(codes, coded.levels) == 0)
-        return decode(no_zero & ~(ones & unset).any(axis=1), coded.levels)[None]
+        return decode(np.logical_and(no_zero, ~(ones & unset).any(axis=1)), coded.levels)[None]
 
     methods: dict[str, Callable[[Array], Array]] = {
         "literal": ReferenceEngine(coded).recall,

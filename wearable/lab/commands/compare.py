@@ -15,16 +15,11 @@ from wearable.vision.learned.recognizer import LearnedRecognizer
 
 
 @click.command()
-@click.option(
-    "--data",
-    required=True,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The face data folder.",
-)
+@click.option("--data", type=Path, required=True, metavar="DIR", help="The face data folder.")
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw a PNG here.")
 @json_option
 def command(data: Path, plot: Path | None, as_json: bool) -> None:
-    """Put every method through one open-set test on LFW, then take the memory apart."""
+    """Put every method through one open-set test on LFW."""
     warnings.simplefilter("ignore", ConvergenceWarning)  # training has a fixed budget of steps
     rows = []
     for row in compare(BuiltinRecognizer(), LearnedRecognizer(Home.default().models), data):
@@ -33,8 +28,8 @@ def command(data: Path, plot: Path | None, as_json: bool) -> None:
             show_json(**row._asdict())
         else:
             show(
-                f"{row.method:<12}{row.variant:<33}best match {row.best_match:5.1f}%, "
-                f"named {row.named:5.1f}%, {row.milliseconds:.2f} ms a face"
+                f"{row.method:<12}{row.variant:<12}best match {row.best_match:5.1f}%, "
+                f"named {row.named:5.1f}%, {row.milliseconds:.1f} ms a face"
             )
     if plot:
-        draw([row for row in rows if not row.variant.startswith("memory")], plot)
+        draw(rows, plot)

@@ -12,40 +12,56 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from wearable.cli.output import progress
 from wearable.lab.papers.results import Result
-from wearable.lab.training import stages
-from wearable.records import Box, Picture
+from wearable.lab.training import photos, stages
+from wearable.media.photos import read_photo
+from wearable.records import Array, Box, Picture
 from wearable.vision.builtin import BuiltinRecognizer, detector
 from wearable.vision.builtin.detector import GROWTH, WINDOW
+from wearable.vision.builtin.patches import grey
 from wearable.vision.builtin.trained import Network
 
 STRIDE = 2  # the paper's
-AGREEING = 3  # overlapping windows that make a detection; the paper does not say
+# Our choices. The network's own bar is set to pass nearly every face that the cascade proposes,
+# which would flood a scan, so alone it gets a bar set on training scenery.
+SCENES = 10
+FALSE_WINDOWS = 1e-4
+OVERLAP = 0.1  # of two windows on one thing
 PUBLISHED = {"abann": (91.91, 13), "adaboost": (92.11, 202)}
 
 
-def scan(network: Network, grey: Picture) -> list[Box]:
-    """The network alone, on every window of a pyramid."""
-    windows = []
+def _odds(network: Network, picture: Picture) -> Iterator[tuple[float, Array]]:
+    """Each level of a pyramid: its scale, and the network's log odds for its grid of windows."""
     scale = 1.0
-    while min(grey.shape) / scale >= WINDOW:
-        level = cv2.resize(grey, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
-        grid = sliding_window_view(level.astype(np.float32), (WINDOW, WINDOW))[::STRIDE, ::STRIDE]
-        for y, row in enumerate(grid):
-            odds = network(detector.levelled(row.reshape(len(row), -1)))[:, 0]
-            windows += [
-                [round(side * scale) for side in (x * STRIDE, y * STRIDE, WINDOW, WINDOW)]
-                for x in np.flatnonzero(odds > 0)
-            ]
+    while min(picture.shape) / scale >= WINDOW:
+        level = cv2.resize(picture, None, fx=1 / scale, fy=1 / scale, interpolation=cv2.INTER_AREA)
+        grid = sliding_window_view(level, (WINDOW, WINDOW))[::STRIDE, ::STRIDE]
+        rows = [network(detector.levelled(row.reshape(len(row), -1)))[:, 0] for row in grid]
+        yield scale, np.array(rows)
         scale *= GROWTH
-    return [Box(*map(float, box)) for box in cv2.groupRectangles(windows, AGREEING - 1)[0]]
+
+
+def scan(network: Network, picture: Picture, bar: float) -> list[Box]:
+    """The network alone, on a grey picture: the best of each group of windows above `bar`."""
+    boxes, leads = [], []
+    for scale, odds in _odds(network, picture):
+        for y, x in np.argwhere(odds > bar).tolist():
+            boxes.append(Box(x * STRIDE, y * STRIDE, WINDOW, WINDOW).scaled(scale))
+            leads.append(float(odds[y, x] - bar))
+    return [boxes[i] for i in cv2.dnn.NMSBoxes(boxes, leads, 0, OVERLAP)]
+
+
+def _read(path: Path) -> Picture:
+    return grey(read_photo(path).picture)
 
 
 def run(recognizer: BuiltinRecognizer, data: Path) -> Iterator[Result]:
     tallies = stages.detector_figures(recognizer.detector, data)
+    network = recognizer.detector.network
+    scenery = (_odds(network, _read(path)) for path in photos.scenery(data)[:SCENES])
+    faceless = np.concatenate([odds.ravel() for levels in scenery for _, odds in levels])
+    bar = float(np.quantile(faceless, 1 - FALSE_WINDOWS))
     alone = [
-        stages.tally(
-            scan(recognizer.detector.network, cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)), truths
-        )
+        stages.tally(scan(network, _read(path), bar), truths)
         for path, truths in progress(stages.cmu_mit(data).items(), "Paper 1, the network alone")
     ]
     methods = {

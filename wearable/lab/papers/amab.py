@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
+from wearable.cli.output import progress
 from wearable.lab.papers.datasets import Portrait, distinct, labels
 from wearable.lab.papers.results import Result, percent
 from wearable.lab.papers.splits import folds
@@ -14,8 +15,7 @@ from wearable.memory import CORRECTED, PUBLISHED, Form, Memory
 from wearable.records import Array
 from wearable.vision.builtin import points
 
-FEATURES: dict[str, Callable[[Portrait], Array]] = {
-    "appearance": lambda one: one.appearance,
+GEOMETRY: dict[str, Callable[[Portrait], Array]] = {
     "distances": lambda one: points.distances(one.shape),
     "ratios": lambda one: points.ratios(one.shape),
 }
@@ -52,8 +52,9 @@ def run(dataset: str, portraits: list[Portrait]) -> Iterator[Result]:
     portraits = distinct(portraits)
     people = labels(portraits)
     splits = list(folds(people, 10))
-    for name, describe in FEATURES.items():
-        rows = np.array([describe(one) for one in portraits])
+    features = {"appearance": np.array([one.appearance for one in portraits])}
+    features |= {name: np.array(list(map(of, portraits))) for name, of in GEOMETRY.items()}
+    for name, rows in progress(features.items(), f"Paper 0, {dataset}"):
         trials: list[tuple[str, str, Callable[[Array, Array, Array], Array]]] = [
             ("amab-cmknn", name, _cmknn),
             ("amab", name, _alpha_beta),

@@ -1,8 +1,8 @@
 """Every recognition method through one open-set test: other days, strangers, and time a face."""
 
+import hashlib
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,47 +10,34 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics.pairwise import euclidean_distances
 
-from wearable.cli.output import progress
-from wearable.lab.papers import (
-    amab,
-    datasets,
-    dct_ga_svm,
-    dwt_pca_svd,
-    gica_mann,
-    hdg_svm,
-    open_set,
-    svm,
-)
+from wearable.lab.evaluation.contenders import Answers, Contender, Product
+from wearable.lab.evaluation.lfw import Lfw
+from wearable.lab.papers import amab, datasets, dct_ga_svm, dwt_pca_svd, gica_mann, hdg_svm, svm
 from wearable.lab.papers.datasets import Portrait
 from wearable.lab.papers.descriptors import DESCRIPTORS
-from wearable.lab.papers.open_set import Method, Rows, person
 from wearable.lab.portraits import subject
+from wearable.lab.training.photos import listed
 from wearable.media.photos import read_photo
-from wearable.memory import CORRECTED, PLAIN, PUBLISHED, Memory
-from wearable.records import Array
+from wearable.memory import PUBLISHED, Memory
+from wearable.records import Array, Picture
 from wearable.vision.builtin import BuiltinRecognizer
 from wearable.vision.recognizer import Recognizer
 
+GALLERY = 25
 STRANGERS_NAMED = 1 / 1000
+TIMED = 200  # photos
 
-# From the published memory to the corrected one, a change at a time.
-_LEVELS = PUBLISHED._replace(scale="deviations", clamp=True)
-ABLATION = {
-    "published": PUBLISHED,
-    "+ 64 levels, clamped": _LEVELS,
-    "+ min memory": _LEVELS._replace(memories=2),
-    "+ bands of 16": CORRECTED._replace(background=0),
-    "+ background (corrected)": CORRECTED,
-    "no recall (plain)": PLAIN,
-}
+# Takes enrolled rows, their people counted from 0, and query rows. Gives each query's likeliest
+# person and its score.
+Method = Callable[[Array, Array, Array], tuple[Array, Array]]
 
 
 class Row(NamedTuple):
     method: str
     variant: str
     best_match: float  # percentage of friends' photos
-    named: float  # the same, at the threshold that gives 1 wrong name to 1,000 strangers
-    milliseconds: float  # of CPU, to describe a face that has been found and fitted
+    named: float  # the same, at the threshold that names 1 stranger in 1,000
+    milliseconds: float  # of CPU, to find, fit and describe the face in a photo
     published: float | None = None  # its paper's headline, on other data and with no strangers
 
 
@@ -91,8 +78,8 @@ class Entry(NamedTuple):
 
 
 PAPERS = {
-    ("amab-cmknn", "distances"): Entry(amab.FEATURES["distances"], _cmknn, None),
-    ("amab-cmknn", "ratios"): Entry(amab.FEATURES["ratios"], _cmknn, amab.HEADLINE),
+    ("amab-cmknn", "distances"): Entry(amab.GEOMETRY["distances"], _cmknn, None),
+    ("amab-cmknn", "ratios"): Entry(amab.GEOMETRY["ratios"], _cmknn, amab.HEADLINE),
     ("gica-mann", ""): Entry(gica_mann.describe, _mann, None),
     ("dct-ga-svm", ""): Entry(
         lambda one: dct_ga_svm.describe(one.head),
@@ -111,64 +98,63 @@ PAPERS = {
 }
 
 
-class Described:
-    """Every method's rows for some photos. The papers' methods get the built-in landmarks."""
+class Portraits:
+    """The built-in recogniser's fit of each photo's face, made once for all the methods."""
 
-    def __init__(self, builtin: BuiltinRecognizer, learned: Recognizer, paths: list[Path]) -> None:
-        self.people = [person(path) for path in paths]
-        self._found: dict[object, list[tuple[Array, str]]] = defaultdict(list)
-        self._seconds: dict[object, float] = defaultdict(float)
-        for path in progress(paths, "Describing"):
-            picture = read_photo(path).picture
-            for recognizer in builtin, learned:
-                if not (found := subject(recognizer, picture)):
-                    continue
-                self._add(recognizer.name, path, recognizer.describe, found.picture, found.face)
-                if recognizer is builtin:
-                    portrait = datasets.portray(
-                        builtin, path, found.picture, found.face, person(path)
-                    )
-                    for key, entry in PAPERS.items():
-                        self._add(key, path, entry.describe, portrait)
+    def __init__(self, recognizer: BuiltinRecognizer) -> None:
+        self._recognizer = recognizer
+        self._made: dict[bytes, Portrait | None] = {}
 
-    def _add(
-        self, key: object, path: Path, describe: Callable[..., Array], *inputs: object
-    ) -> None:
-        start = time.process_time()
-        self._found[key].append((describe(*inputs), person(path)))
-        self._seconds[key] += time.process_time() - start
+    def of(self, picture: Picture) -> Portrait | None:
+        key = hashlib.sha256(picture.tobytes()).digest()
+        if key not in self._made:
+            found = subject(self._recognizer, picture)
+            self._made[key] = found and datasets.portray(found.picture, found.face)
+        return self._made[key]
 
-    def rows(self, key: object) -> Rows:
-        return Rows.of(self._found[key])
 
-    def seconds_each(self, key: object) -> float:
-        return self._seconds[key] / len(self._found[key])
+class Paper:
+    """A paper's method as a contender. Like the paper, it refuses no face and names them all."""
+
+    def __init__(self, name: str, entry: Entry, portraits: Portraits) -> None:
+        self.name, self._entry, self._portraits = name, entry, portraits
+
+    def enrol(self, photos: Sequence[Path]) -> Array:
+        rows = (self.see(read_photo(photo).picture) for photo in photos)
+        return np.array([row for row in rows if row is not None])
+
+    def see(self, picture: Picture) -> Array | None:
+        portrait = self._portraits.of(picture)
+        return None if portrait is None else self._entry.describe(portrait)
+
+    def answer(self, gallery: Mapping[int, Array], queries: Array) -> Answers:
+        people = np.repeat(np.arange(len(gallery)), [len(rows) for rows in gallery.values()])
+        nearest, scores = self._entry.method(
+            np.concatenate(list(gallery.values())), people, queries
+        )
+        return Answers(np.array(list(gallery))[nearest], scores, np.ones(len(queries), bool))
 
 
 def compare(builtin: BuiltinRecognizer, learned: Recognizer, data: Path) -> Iterator[Row]:
-    """One row for each method, and then the memory's ablation under each recogniser."""
-    to_enrol = open_set.lfw(data, "enroll")
-    to_show = open_set.lfw(data, "probe") + open_set.lfw(data, "strangers")
-    enrolled, shown = Described(builtin, learned, to_enrol), Described(builtin, learned, to_show)
+    """The test is `wearable lab evaluate`'s, with galleries of 25."""
+    listed(data, "lfw/enroll/*")
+    timed = [read_photo(path).picture for path in listed(data, "lfw/probe/*/*.jpg")[:TIMED]]
 
-    def figures(key: object, method: Method) -> tuple[float, float, float]:
-        outcome = open_set.trial(method, enrolled.rows(key), shown.rows(key), shown.people)
-        named = outcome.named(outcome.threshold(STRANGERS_NAMED))
-        return (
-            round(outcome.named(-np.inf), 1),
-            round(named, 1),
-            round(1000 * shown.seconds_each(key), 2),
+    def figures(contender: Contender, fresh: Contender) -> tuple[float, float, float]:
+        trials = Lfw(data, contender).trials(GALLERY)
+        best, named = (
+            trials.right[trials.friend].mean(),
+            trials.named_at(np.array([STRANGERS_NAMED]))[0],
         )
+        start = time.process_time()
+        for picture in timed:
+            fresh.see(picture)
+        taken = (time.process_time() - start) / len(timed)
+        return round(100 * float(best), 1), round(100 * float(named), 1), round(1000 * taken, 1)
 
-    for key, entry in PAPERS.items():
-        yield Row(*key, *figures(key, entry.method), entry.published)
-    for recognizer in builtin, learned:
-        yield Row(
-            recognizer.name,
-            "",
-            *figures(recognizer.name, open_set.product_rule(recognizer.calibration)),
-        )
-    for recognizer in builtin, learned:
-        for name, form in ABLATION.items():
-            rule = open_set.product_rule(recognizer.calibration, form)
-            yield Row(recognizer.name, f"memory: {name}", *figures(recognizer.name, rule))
+    portraits = Portraits(builtin)
+    for (name, variant), entry in PAPERS.items():
+        cached, fresh = Paper(name, entry, portraits), Paper(name, entry, Portraits(builtin))
+        yield Row(name, variant, *figures(cached, fresh), entry.published)
+    for product in Product(builtin), Product(learned):
+        yield Row(product.name, "", *figures(product, product))

@@ -1,6 +1,7 @@
 """Folders of labelled photos, with each face found and fitted by the built-in recogniser."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -26,13 +27,14 @@ MOST_PEOPLE = 125  # CK+ has 123
 
 
 class Portrait(NamedTuple):
-    label: str  # its subfolder
-    condition: str  # its file's name, which in some sets is the expression
-    digest: bytes  # of the pixels, since Yale has repeats
     face: Picture  # grey, SIZE square, aligned by the eyes, nose and mouth
     shape: Array  # the 42 points, in `face`
-    appearance: Array  # the built-in recogniser's vector
     head: Picture  # grey, of ORL's size: the photo itself if it is that already
+    # The rest are set for the photos of a data set.
+    label: str = ""  # its subfolder
+    condition: str = ""  # its file's name, which in some sets is the expression
+    digest: bytes = b""  # of the pixels, since Yale has repeats
+    appearance: Array | None = None  # the built-in recogniser's vector
 
 
 def labels(portraits: Iterable[Portrait]) -> Array:
@@ -46,24 +48,15 @@ def distinct(portraits: list[Portrait]) -> list[Portrait]:
     return [one for one in portraits if first[one.digest] is one]
 
 
-def portray(
-    recognizer: BuiltinRecognizer, path: Path, picture: Picture, face: Face, label: str
-) -> Portrait:
+def portray(picture: Picture, face: Face) -> Portrait:
     place = geometry.similarity(face.anchors, geometry.TEMPLATE * SIZE / geometry.TEMPLATE_SIZE)
     aligned = grey(geometry.cut(picture, place, (SIZE, SIZE)))
     head = grey(picture) if picture.shape[:2] == ORL_SHAPE else aligned[:, 11:-11]
-    return Portrait(
-        label,
-        path.stem,
-        hashlib.sha256(picture.tobytes()).digest(),
-        aligned,
-        geometry.apply(place, face.landmarks),
-        recognizer.describe(picture, face),
-        cv2.resize(head, ORL_SHAPE[::-1], interpolation=cv2.INTER_AREA),
-    )
+    head = cv2.resize(head, ORL_SHAPE[::-1], interpolation=cv2.INTER_AREA)
+    return Portrait(aligned, geometry.apply(place, face.landmarks), head)
 
 
-def load(recognizer: BuiltinRecognizer, folder: Path, paths: Iterable[Path]) -> list[Portrait]:
+def load(recognizer: BuiltinRecognizer, folder: Path, paths: list[Path]) -> list[Portrait]:
     """The photos at `paths`, each somewhere within a subfolder of `folder` that labels it."""
 
     def one(path: Path) -> Portrait | None:
@@ -72,26 +65,30 @@ def load(recognizer: BuiltinRecognizer, folder: Path, paths: Iterable[Path]) -> 
         except WearableError as error:
             tell(f"Skipped {error}")
             return None
-        label = path.relative_to(folder).parts[0]
-        return portray(recognizer, path, picture, _main_face(recognizer, picture), label)
+        face = _main_face(recognizer, picture)
+        return portray(picture, face)._replace(
+            label=path.relative_to(folder).parts[0],
+            condition=path.stem,
+            digest=hashlib.sha256(picture.tobytes()).digest(),
+            appearance=recognizer.describe(picture, face),
+        )
 
-    paths = list(paths)
     read = list(filter(None, progress(in_parallel(one, paths), f"Reading {folder}", len(paths))))
-    counts = np.bincount(labels(distinct(read)))
-    names = np.unique([one.label for one in distinct(read)])
-    for name in names[counts < FEWEST_PHOTOS]:
-        tell(f"Skipped {folder / name}: fewer than {FEWEST_PHOTOS} different photos")
-    kept = set(names[counts >= FEWEST_PHOTOS])
+    counts = Counter(one.label for one in distinct(read))
+    kept = {name for name, count in counts.items() if count >= FEWEST_PHOTOS}
     if len(kept) < 2:
         raise WearableError(
-            f"{folder}: needs 2 or more subfolders, each with {FEWEST_PHOTOS} or more photos of one person"
+            f"{folder}: needs 2 or more subfolders, each with {FEWEST_PHOTOS} or more "
+            "different photos of one person"
         )
+    for name in sorted({one.label for one in read} - kept):
+        tell(f"Skipped {folder / name}: fewer than {FEWEST_PHOTOS} different photos")
     return [one for one in read if one.label in kept]
 
 
 def photos_by_person(folder: Path) -> list[Path]:
     """Every file in each subfolder, or an even spread of them where there are too many."""
-    people = sorted(p for p in folder.iterdir() if p.is_dir() and not p.name.startswith("."))
+    people = sorted(p for p in folder.glob("[!.]*") if p.is_dir())
     if len(people) > MOST_PEOPLE:
         tell(f"{folder}: using the first {MOST_PEOPLE} of {len(people)} people")
     paths = []

@@ -8,6 +8,7 @@ from scipy.fft import dctn
 from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import euclidean_distances
 
+from wearable.cli.output import progress
 from wearable.lab.papers import svm
 from wearable.lab.papers.datasets import Portrait, distinct, labels
 from wearable.lab.papers.results import Result, percent
@@ -99,7 +100,8 @@ def run(dataset: str, portraits: list[Portrait]) -> Iterator[Result]:
     portraits = distinct(portraits)
     everyone = sorted({one.label for one in portraits})
     trials = []
-    for size in sorted({min(size, len(everyone)) for size in PEOPLE}):
+    sizes = sorted({min(size, len(everyone)) for size in PEOPLE})
+    for size in progress(sizes, f"Paper 2, {dataset}"):
         for seed in range(REPEATS):
             chosen = np.random.default_rng(seed).permutation(everyone)[:size]
             trials.append(list(_trial([one for one in portraits if one.label in chosen], seed)))

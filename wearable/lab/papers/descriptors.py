@@ -5,7 +5,6 @@ Each takes a square grey picture, whose side is a multiple of 8, and gives 8 × 
 
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
 from wearable.records import Array, Picture
@@ -38,7 +37,7 @@ def _histograms(bins: Array, votes: Array, count: int) -> Array:
 
 def _orientations(x: Array, y: Array) -> Array:
     bins = np.floor(np.arctan2(y, x) * (BINS / np.pi)).astype(int) % BINS
-    return _histograms(bins, cv2.magnitude(x, y), BINS)
+    return _histograms(bins, np.sqrt(x * x + y * y), BINS)
 
 
 def hdg(picture: Picture) -> Array:

@@ -9,20 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable.cli.output import progress
+from wearable.lab.evaluation import trials
+from wearable.lab.evaluation.contenders import Product
+from wearable.lab.evaluation.trials import Shown
 from wearable.lab.hiding import COVERS, SIDES, hide, upper_face
-from wearable.lab.papers import open_set
-from wearable.lab.papers.open_set import Rows, person
 from wearable.lab.portraits import subject
 from wearable.lab.training.photos import listed
 from wearable.media.photos import read_photo
-from wearable.memory import CORRECTED, PLAIN
 from wearable.records import Array, Box, Picture
 from wearable.vision import mirroring
 from wearable.vision.recognizer import Recognizer, unit
 from wearable.vision.stills import Found, find_faces
 
-AS_IT_IS, MIRRORED, UPPER, NO_RECALL = "as it is", "mirrored", "upper face", "no recall"
+AS_IT_IS, MIRRORED, UPPER = "as it is", "mirrored", "upper face"
 CLEAR, ANY_SIDE = "none", "any side"
+GALLERY = 25
 JUDGED_PHOTOS = 4  # training people with this many judge the remedies; those with fewer fit them
 JUDGED_PEOPLE = 200
 _SAME_FACE = 0.15  # overlap; the box around half a face is far from the whole face's
@@ -40,7 +41,7 @@ class Row(NamedTuple):
     cover: str
     method: str
     named: float  # percentage of friends' photos, at the recogniser's own threshold
-    wrong: int
+    wrong: int  # names given to strangers, or to the wrong friend
     strangers: int  # showings of a photo to a gallery that its person is not in
 
 
@@ -54,8 +55,8 @@ def photo_sets(data: Path, training: bool) -> Iterator[Photos]:
         people = people[:JUDGED_PEOPLE]
         yield Photos("lfw/train", [p for own in people for p in own[1:6]], [o[0] for o in people])
     else:
-        yield Photos("lfw", open_set.lfw(data, "enroll"), open_set.lfw(data, "probe"))
-    room = [p for p in listed(data, "london/*/*.jpg") if (int(person(p)) >= 61) == training]
+        yield Photos("lfw", *(listed(data, f"lfw/{part}/*/*.jpg") for part in ("enroll", "probe")))
+    room = [p for p in listed(data, "london/*/*.jpg") if (int(p.parent.name) >= 61) == training]
     enrolled = [path for path in room if path.stem in ("front", "left", "right")]
     yield Photos("london", enrolled, [path for path in room if path.stem == "smile"])
 
@@ -69,7 +70,7 @@ def _clear_faces(
 ) -> Iterator[tuple[str, Found]]:
     for path in progress(paths, label):
         if found := subject(recognizer, read_photo(path).picture):
-            yield person(path), found
+            yield path.parent.name, found
 
 
 def _found_at(recognizer: Recognizer, picture: Picture, box: Box) -> Found | None:
@@ -97,45 +98,51 @@ def _vectors(recognizer: Recognizer, found: Found, upper: bool) -> dict[str, Arr
     return {method: recognizer.describe(shown, found.face) for method, shown in pictures.items()}
 
 
-def measure(recognizer: Recognizer, placer: Recognizer, photos: Photos) -> Iterator[Row]:
-    """`placer` finds the faces to cover, so that every recogniser is shown the same pictures."""
-    label = f"{recognizer.name}, {photos.dataset}"
-    enrolled, shown = defaultdict(list), defaultdict(list)
-    for name, face in _clear_faces(recognizer, photos.enrolled, f"Enrolling: {label}"):
-        for method, vector in _vectors(recognizer, face, upper=True).items():
-            enrolled[method].append((vector, name))
+def _remedies(recognizer: Recognizer, found: Found | None, masked: bool) -> dict[str, Array]:
+    """Mirroring is tried even with a recogniser for which the product leaves it out."""
+    if found is None:
+        return {}
+    vectors = _vectors(recognizer, found, upper=masked)
+    if (mended := mirroring.mend(recognizer, *found[1:])) is not None:
+        vectors[MIRRORED] = unit(mended - mirroring.drifts().get(recognizer.name, 0))
+    elif vectors:
+        vectors[MIRRORED] = vectors[AS_IT_IS]
+    return vectors
 
-    random, everyone = np.random.default_rng(0), []
-    for name, clear in _clear_faces(placer, photos.shown, f"Covering: {label}"):
-        everyone.append(name)
+
+def measure(recognizer: Recognizer, placer: Recognizer, photos: Photos) -> Iterator[Row]:
+    """Galleries of about 25, each shown everybody's photos.
+
+    `placer` finds the faces to cover, so that every recogniser is shown the same pictures.
+    """
+    people = sorted({path.parent.name for path in photos.enrolled + photos.shown})
+    enrolled: dict[tuple[str, str], list[Array]] = defaultdict(list)
+    for name, face in _clear_faces(recognizer, photos.enrolled, f"Enrolling {photos.dataset}"):
+        for method, vector in _vectors(recognizer, face, upper=True).items():
+            enrolled[method, name].append(vector)
+
+    random, seen = np.random.default_rng(0), []
+    for name, clear in _clear_faces(placer, photos.shown, f"Covering {photos.dataset}"):
         covered = {cover: hide(clear.picture, clear.face, cover, random) for cover in COVERS}
         for cover, (picture, box) in {CLEAR: (clear.picture, clear.face.box), **covered}.items():
-            if not (found := _found_at(recognizer, picture, box)):
-                continue
-            vectors = _vectors(recognizer, found, upper=cover == "mask")
-            if (mended := mirroring.mend(recognizer, *found[1:])) is not None:
-                vectors[MIRRORED] = unit(mended - mirroring.drifts().get(recognizer.name, 0))
-            elif vectors:
-                vectors[MIRRORED] = vectors[AS_IT_IS]
-            for method, vector in vectors.items():
-                shown[cover, method].append((vector, name))
+            vectors = _remedies(recognizer, _found_at(recognizer, picture, box), cover == "mask")
+            seen.append((cover, people.index(name), vectors))
 
     def row(label: str, covers: tuple[str, ...], method: str) -> Row:
-        described = AS_IT_IS if method == NO_RECALL else method
-        outcome = open_set.trial(
-            open_set.product_rule(
-                recognizer.calibration, PLAIN if method == NO_RECALL else CORRECTED
-            ),
-            Rows.of(enrolled[UPPER if method == UPPER else AS_IT_IS]),
-            Rows.of([pair for cover in covers for pair in shown[cover, described]]),
-            everyone * len(covers),
+        own = (enrolled[UPPER if method == UPPER else AS_IT_IS, name] for name in people)
+        shown = [Shown(who, each.get(method)) for cover, who, each in seen if cover in covers]
+        galleries = np.array_split(np.arange(len(people)), max(round(len(people) / GALLERY), 2))
+        rounds = ((gallery.tolist(), shown) for gallery in galleries)
+        counts = trials.run(
+            Product(recognizer), dict(enumerate(map(np.array, own))), rounds
+        ).counts()
+        named = round(100 * counts["named"] / counts["probes"], 1)
+        wrong = counts["misnamed"] + counts["strangers_named"]
+        return Row(
+            recognizer.name, photos.dataset, label, method, named, wrong, counts["strangers"]
         )
-        threshold = recognizer.calibration.threshold
-        figures = round(outcome.named(threshold), 1), outcome.wrong(threshold), outcome.trials
-        return Row(recognizer.name, photos.dataset, label, method, *figures)
 
     for cover in CLEAR, *COVERS:
         yield from (row(cover, (cover,), method) for method in (AS_IT_IS, MIRRORED))
-    # The memory's recall might itself mend what a cover spoils, so try leaving it out too.
-    yield from (row("mask", ("mask",), method) for method in (UPPER, NO_RECALL))
-    yield from (row(ANY_SIDE, SIDES, method) for method in (AS_IT_IS, MIRRORED, NO_RECALL))
+    yield row("mask", ("mask",), UPPER)
+    yield from (row(ANY_SIDE, SIDES, method) for method in (AS_IT_IS, MIRRORED))

@@ -61,18 +61,13 @@ class Level:
     def slopes(self, shape: Array, centres: Array, pattern: Array) -> Array:
         """(points, centres, pattern): derivatives along the normal, with contrast taken out."""
         offsets = np.add.outer(centres, pattern).ravel()
-        ahead, behind = (
-            cv2.remap(
-                self._picture,
-                as_xy(self.places(shape, offsets + half)),
-                None,
-                cv2.INTER_LINEAR,
-                borderMode=cv2.BORDER_REPLICATE,
-            )
-            for half in (0.5, -0.5)
-        )
+        ahead, behind = (self._at(self.places(shape, offsets + half)) for half in (0.5, -0.5))
         slopes = (ahead - behind).reshape(len(shape), len(centres), len(pattern))
         return slopes / (np.abs(slopes).mean(axis=2, keepdims=True) + 2)
+
+    def _at(self, places: Array) -> Array:
+        x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
+        return cv2.remap(self._picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 class Texture(Protocol):
@@ -123,7 +118,7 @@ class Perceptrons:
                 for level, shape in examples
             ]
         )
-        truth = np.float32(np.arange(seen.shape[1]) % (NEGATIVES + 1) == 0)[:, None]
+        truth = (np.arange(seen.shape[1])[:, None] % (NEGATIVES + 1) == 0).astype(np.float32)
         trained = [
             networks.train(rows, truth, 9, 15, odds=True, rate=0.05, decay=0.01) for rows in seen
         ]

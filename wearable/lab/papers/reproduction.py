@@ -60,7 +60,7 @@ def reproduce(data: Path, papers: list[int]) -> Iterator[Result]:
         return datasets.load(recognizer, data / name, paths)
 
     def results(paper: int) -> Iterator[Result]:
-        if paper == 1 and present("cmu_mit"):
+        if paper == 1 and present("cmu_mit", "no_faces"):
             yield from abann.run(recognizer, data)
         if paper == 1 and present("lfpw", "lfw/train"):
             yield from alignment.run(recognizer, data)
@@ -79,7 +79,7 @@ def reproduce(data: Path, papers: list[int]) -> Iterator[Result]:
 
 
 def _is_public_set(folder: Path) -> bool:
-    """Not somebody who happens to be called London: a set has subfolders or lists of points."""
-    return folder.is_dir() and any(
-        path.is_dir() or path.suffix == ".txt" for path in folder.iterdir()
-    )
+    """Not somebody who happens to be called London: the sets with such names have subfolders."""
+    if folder.name in ("cmu_mit", "lfpw"):
+        return folder.is_dir()
+    return any(path.is_dir() for path in folder.glob("*"))
