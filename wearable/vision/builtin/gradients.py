@@ -1,4 +1,4 @@
-"""Histograms of gradient directions around points, as a few matrix products."""
+"""Maps of edges and lines by direction, and their histograms, as a few matrix products."""
 
 import cv2
 import numpy as np
@@ -15,11 +15,29 @@ def directions(patch: Array) -> Array:
     slopes = np.empty((3, *patch.shape), np.float32)
     cv2.Sobel(patch, cv2.CV_32F, 1, 0, slopes[0], ksize=1)
     cv2.Sobel(patch, cv2.CV_32F, 0, 1, slopes[1], ksize=1)
-    cv2.magnitude(slopes[0], slopes[1], slopes[2])
+    # Not cv2.magnitude, whose rounding depends on where the array happens to lie in memory.
+    np.sqrt(slopes[0] * slopes[0] + slopes[1] * slopes[1], out=slopes[2])
     votes = slopes.reshape(3, -1).T @ _VOTES
     return cv2.threshold(votes.reshape(len(patch), -1), 0, 0, cv2.THRESH_TOZERO)[1].reshape(
         *patch.shape, DIRECTIONS
     )
+
+
+_LINES = _ANGLES[: DIRECTIONS // 2]
+_BENDS = np.float32([np.cos(_LINES) ** 2 - 0.25, np.sin(2 * _LINES), np.sin(_LINES) ** 2 - 0.25])
+
+
+def ridges(patch: Array) -> Array:
+    """(rows, columns, 8): how much each pixel lies on a dark line, or a light one, four ways."""
+    smooth = cv2.GaussianBlur(patch, (0, 0), 1)
+    bends = cv2.merge([cv2.Sobel(smooth, cv2.CV_32F, 2 - down, down) for down in range(3)])
+    return np.maximum(bends @ np.hstack([_BENDS, -_BENDS]), 0)
+
+
+def evened(maps: Array, reach: float, floor: float) -> Array:
+    """The maps over their strength within `reach` pixels, so that faint lines count too."""
+    strength = cv2.GaussianBlur(maps @ np.ones(maps.shape[-1], np.float32), (0, 0), reach)
+    return maps / (strength[..., None] + floor)
 
 
 def halved(maps: Array) -> Array:
