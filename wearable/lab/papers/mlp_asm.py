@@ -72,6 +72,9 @@ class Level:
 
 class Texture(Protocol):
     candidates: Array  # the offsets that it searches
+    # What a move costs in score, for each step squared. The paper has no such cost, but in the wild
+    # points then stray to any strong edge. Each model's is its best on held-back training photos.
+    restraint: float
 
     def __init__(self, examples: list[tuple[Level, Array]]) -> None: ...
 
@@ -88,6 +91,7 @@ class Profile:
     """The classical model: the Mahalanobis distance of the profile along the normal."""
 
     candidates = np.arange(-REACH, REACH + 1) + 0j
+    restraint = 2.5
     _pattern = np.arange(-PROFILE, PROFILE + 1) + 0j
 
     def __init__(self, examples: list[tuple[Level, Array]]) -> None:
@@ -107,6 +111,7 @@ class Perceptrons:
     """The paper's model: for each point, 3 × 3 derivatives, 9 hidden units and one output."""
 
     candidates = _grid(REACH)
+    restraint = 0.3
     _pattern = _grid(1)
 
     def __init__(self, examples: list[tuple[Level, Array]]) -> None:
@@ -149,7 +154,9 @@ class Asm:
         view, shape = fitter.view_of(picture, box), fitter.START.place(self._model.mean)
         for level, texture in self._rounds(view):
             places = level.places(shape, texture.candidates)
-            found = places[np.arange(len(shape)), texture.scores(level, shape).argmax(axis=1)]
+            costs = texture.restraint * np.abs(texture.candidates) ** 2
+            best = (texture.scores(level, shape) - costs).argmax(axis=1)
+            found = places[np.arange(len(shape)), best]
             pose = self._model.pose(found)
             bends = self._model.parameters(pose.undo(found)).clip(-self._limits, self._limits)
             shape = pose.place(self._model.shape(bends))
