@@ -12,8 +12,18 @@ with_audio_plugins() { sed -E 's/ +--noplugin=[^ ]*//' "$1"; }
 bluealsa_drop_in() {
     local keep_alive
     keep_alive=$(grep -Eo -m 1 -- '--(a2dp-)?keep-alive')
-    printf '%s\n' '[Service]' 'ExecStart=' \
-        "ExecStart=/usr/bin/bluealsa -p a2dp-source $keep_alive=5" 'Restart=always' 'RestartSec=1'
+    cat <<END
+[Unit]
+StartLimitIntervalSec=0
+
+[Service]
+ExecStart=
+ExecStart=/usr/bin/bluealsa -p a2dp-source $keep_alive=5
+Restart=always
+RestartSec=1
+# systemd builds a private /dev under /tmp, so it could not start on a full or read-only disk.
+PrivateDevices=no
+END
 }
 
 bluealsa_unit() { dpkg -L bluez-alsa-utils | grep -Eo '(bluealsa|bluez-alsa)\.service$' | uniq; }

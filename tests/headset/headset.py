@@ -169,6 +169,7 @@ class Headset:
         self.press(seconds=2.3)
         self.hear("Say their name now.", seconds=40)
         self.hear(name, HELPER)
+        self.hear("Press to save.")
 
     def choose(self, *choices: str) -> None:
         """Opens the menu, hears these choices in turn, and takes the last."""

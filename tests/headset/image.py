@@ -12,7 +12,7 @@ INSTALL = (
     " --set microphone=plughw:Loopback,1"
 )
 RIG_NEEDS = """
-apt-get install -y --no-install-recommends curl iproute2 v4l-utils
+apt-get install -y --no-install-recommends curl iproute2
 /opt/wearable/uv/bin/uv venv /opt/rig/venv
 /opt/wearable/uv/bin/uv pip install --no-cache --compile-bytecode -p /opt/rig/venv \
     bumble==0.0.236 dbus-fast evdev

@@ -16,6 +16,8 @@ from wearable.signals import Problem
 CARDS = Path("/proc/asound")
 GRACE = 4.0  # seconds beyond the sound's own length; Bluetooth takes a while to start a stream
 _RAW = ("--quiet", "--file-type=raw", "--format=S16_LE", "--channels=1", f"--rate={sound.RATE}")
+# aplay waits for a full buffer, half a second, and BlueALSA 4.0 drops a sound that never fills it.
+_AT_ONCE = "--start-delay=1"  # microseconds; arecord's default already
 _CHUNK = 0.2  # seconds heard between checks for the end of speech
 _PAUSE = 0.6  # seconds of quiet, beyond the clip's own margin, that end a recording
 
@@ -24,7 +26,7 @@ _PAUSE = 0.6  # seconds of quiet, beyond the clip's own margin, that end a recor
 async def _running(program: str, pcm: str, seconds: float, remedy: str) -> AsyncIterator[Process]:
     try:
         process = await asyncio.create_subprocess_exec(
-            program, *_RAW, f"--device={pcm}", stdin=PIPE, stdout=PIPE, stderr=PIPE
+            program, *_RAW, _AT_ONCE, f"--device={pcm}", stdin=PIPE, stdout=PIPE, stderr=PIPE
         )
     except (OSError, ValueError) as error:
         raise DeviceError(f"{program}: cannot be run", "install alsa-utils") from error

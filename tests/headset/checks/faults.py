@@ -12,7 +12,7 @@ def check_an_unplugged_camera(headset):
     headset.sh("until rmmod v4l2loopback; do sleep 0.1; done")
     headset.sh("modprobe vivid node_types=1 num_inputs=1 input_types=0 vid_cap_nr=5")
     headset.hear("The camera is back.")
-    headset.sh("v4l2-ctl -d 5 -c disconnect=1")
+    headset.sh("echo vivid.0 >/sys/bus/platform/drivers/vivid/unbind")
     headset.hear("The camera is unplugged.")
     headset.plug_in_camera()
     headset.hear("The camera is back.")

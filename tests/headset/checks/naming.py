@@ -22,12 +22,18 @@ def check_a_friend_is_heard_through_the_bluetooth_speaker(headset, recognizer):
     assert FRIEND not in headset.sh("journalctl -b -o export")
 
 
+def check_a_name_shorter_than_the_sound_buffer_is_heard(headset):
+    headset.set_up("--set lead_in=0")
+    headset.sh("systemctl stop wearable; wearable doctor --say Abby")
+    headset.hear("Abby", seconds=3)
+
+
 def check_the_installer_leaves_a_sound_and_confined_headset(headset):
     findings = [json.loads(line) for line in headset.sh("wearable doctor --json").splitlines()]
     assert len(findings) > 10 and all(finding["ok"] for finding in findings)
     process = headset.unit("MainPID")
     assert headset.sh(f"stat -c %U /proc/{process}") == "wearable"
-    assert headset.sh(f"nsenter -nt {process} ip -br link | cut -d' ' -f1") == "lo"
+    assert headset.sh(f"nsenter -n -t {process} ip -br link | cut -d' ' -f1") == "lo"
     assert headset.sh(f"readlink /proc/{process}/ns/net") != headset.sh("readlink /proc/1/ns/net")
     assert headset.sh(f"find /proc/{process}/root/tmp/cache -name '*.nbc'")  # numba's, warm
     assert headset.sh("cat /var/lib/nvpmodel-arguments") == "-m 3"  # 7W, in base.sh's list

@@ -26,6 +26,13 @@ WHEELS = [
     for requirement in PROJECT["dependencies"] + EXTRAS["headset"]
     if not requirement.startswith(tuple(COMPILED))
 ]
+# onnxruntime crashes on reading an x86 host's own description. QEMU looks in the root first.
+ORIN = {
+    "proc/cpuinfo": "processor : 0\nCPU implementer : 0x41\nCPU architecture: 8\n"
+    "CPU variant : 0x0\nCPU part : 0xd42\nCPU revision : 1\n",
+    "sys/devices/system/cpu/possible": "0\n",
+    "sys/devices/system/cpu/present": "0\n",
+}
 IMPORT_ALL = """
 import importlib, pkgutil, platform, onnx, onnxruntime, pillow_heif, pyttsx3, segno, wearable
 for module in pkgutil.walk_packages(wearable.__path__, "wearable."):
@@ -43,6 +50,9 @@ def python(tools, tmp_path_factory):
         host.run(*PIP, "--python-version=3.11", "--target", root / "wheels", *WHEELS)
 
     root = host.layer("aarch64", [PYPROJECT], build)
+    for name, text in ORIN.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)
     variables = {
         "PYTHONPATH": f"{host.PROJECT}:{root}/wheels:{root}/usr/lib/python3/dist-packages",
         "PYTHONHOME": str(root / "usr"),

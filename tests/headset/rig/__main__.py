@@ -36,7 +36,7 @@ async def main():
         "pins": Pins(),
         "key": Key(),
         "speaker": await Speaker.create(),
-        "tag": await Tag.create(),
+        "tag": Tag(),
     }
     with Path("/dev/virtio-ports/rig").open("r+b", buffering=0) as port:
         calls = open(port.fileno(), "rb", closefd=False)  # noqa: SIM115

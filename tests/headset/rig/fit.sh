@@ -7,9 +7,9 @@ cat >$units/btvirt.service <<'END'
 [Unit]
 After=systemd-modules-load.service
 [Service]
-# Two adapters for the headset, and sockets in /tmp for the speaker and the tag.
-ExecStart=/opt/btvirt/ld-linux-x86-64.so.2 --library-path /opt/btvirt /opt/btvirt/btvirt -s -l2
-ExecStartPost=sh -c 'until test -S /tmp/bt-server-le; do sleep 0.1; done'
+# Two adapters for the headset and one for the tag, and a socket in /tmp for the speaker.
+ExecStart=/opt/btvirt/ld-linux-x86-64.so.2 --library-path /opt/btvirt /opt/btvirt/btvirt -s -l3
+ExecStartPost=sh -c 'until test -S /tmp/bt-server-bredrle; do sleep 0.1; done'
 RuntimeDirectory=btvirt
 BindPaths=/run/btvirt:/tmp
 Nice=-10

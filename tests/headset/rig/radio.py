@@ -6,8 +6,7 @@ from bumble.transport import open_transport
 
 
 async def device_on(controller, **configuration):
-    """`controller` names the kind that btvirt should create."""
-    transport = await open_transport(f"unix:/run/btvirt/bt-server-{controller}")
+    transport = await open_transport(controller)
     device = Device.from_config_with_hci(DeviceConfiguration(**configuration), *transport)
     device.pairing_config_factory = lambda _: PairingConfig(mitm=False)
     return device

@@ -28,7 +28,7 @@ class Speaker:
     @classmethod
     async def create(cls):
         device = await device_on(
-            "bredrle",
+            "unix:/run/btvirt/bt-server-bredrle",
             name="Neck speaker",
             class_of_device=0x240414,
             classic_enabled=True,
