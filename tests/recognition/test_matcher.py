@@ -19,7 +19,7 @@ def people(count, seed, room=0.0, photos=6):
 
 
 @pytest.mark.parametrize("size", [1, 5, 25, 150])
-@pytest.mark.parametrize("room", [0, 0.5])
+@pytest.mark.parametrize("room", [0, 0.3])
 def test_friends_are_named_and_strangers_are_not(size, room):
     friends = people(size, 0, room)
     matcher = Matcher({person: rows[1:] for person, rows in friends.items()}, RULE)

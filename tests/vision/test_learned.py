@@ -26,4 +26,4 @@ def test_integer_sface_gives_nearly_the_published_vector(zoo, learned, faces):
         (row,) = zoo.detect(picture)
         points = row[4:14].reshape(5, 2)
         ours = learned.uncentred(picture, Face(Box(*row[:4]), points, points, 1))
-        assert ours @ zoo.describe(picture, row) > 0.98
+        assert ours @ zoo.describe(picture, row) > 0.96

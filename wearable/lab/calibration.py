@@ -16,6 +16,7 @@ HEADROOM = 0.01
 SIZES = (1, 5, 25, 150)
 _FLOORS = (0.05, 0.1, 0.15, 0.2)
 _ROOM_WEIGHTS = (0, 1, 2, 3)
+_COINCIDENCE_WEIGHTS = (0.2, 0.25, 0.3)
 _MARGIN = 0.06
 # Each is also in LFW under another name (Sepp Blatter, Nora Bendijo), so is no true stranger.
 _TWICE_IN_LFW = ("Joseph_Blatter", "Flor_Montulo")
@@ -24,17 +25,18 @@ _ENROLLED_IN_ALL = 1000  # over the galleries drawn for one size
 People = Mapping[Any, Array]
 
 
-def calibrate(news: People, room: People) -> Calibration:
+def calibrate(news: People, room: People, conditions: int = 0) -> Calibration:
     """`news` is photos from many cameras, and `room` from one; each maps a person to vectors.
 
     The threshold is the highest that any gallery size needs, in either set. The floor and the
-    room's weight are those that then name the most friends.
+    weights are those that then name the most friends.
     """
     news = {person: vectors for person, vectors in news.items() if person not in _TWICE_IN_LFW}
-    trials = [trial for people in (news, room) for trial in _trials(people)]
+    trials = [trial for people in (news, room) for trial in _trials(people, conditions)]
     candidates = []
-    for floor, weight in itertools.product(_FLOORS, _ROOM_WEIGHTS):
-        rule = Calibration(floor, 0, _MARGIN, 0, 0, weight)
+    coincidences = _COINCIDENCE_WEIGHTS if conditions else (0,)
+    for floor, weight, coincidence in itertools.product(_FLOORS, _ROOM_WEIGHTS, coincidences):
+        rule = Calibration(floor, 0, _MARGIN, 0, 0, weight, conditions, coincidence)
         needed = max(np.quantile(t.strangers.score(rule), 1 - STRANGERS_NAMED) for t in trials)
         rule = rule._replace(threshold=float(needed) + HEADROOM)
         candidates.append(
@@ -43,9 +45,11 @@ def calibrate(news: People, room: People) -> Calibration:
     rule = max(candidates)[1]
 
     genuine, impostor = _pairs(news)
-    same = rule.floor + rule.threshold
+    same = rule.floor + rule.threshold + rule.coincidence
     other = min(np.quantile(genuine, 0.02), np.quantile(impostor, 0.999))
-    return Calibration(*(round(float(x), 3) for x in rule._replace(same=same, other=other)))
+    other = max(other, np.quantile(impostor, 0.98))  # a stranger's sample is worse than none
+    threshold, same, other = (round(float(x), 3) for x in (rule.threshold, same, other))
+    return rule._replace(threshold=threshold, same=same, other=other)
 
 
 class _Trial(NamedTuple):
@@ -54,9 +58,9 @@ class _Trial(NamedTuple):
     strangers: Neighbours
 
 
-def _trials(people: People) -> Iterator[_Trial]:
+def _trials(people: People, conditions: int) -> Iterator[_Trial]:
     """One for each gallery size, pooled over seeded galleries."""
-    random = np.random.default_rng(0)
+    random, unfitted = np.random.default_rng(0), Calibration(0, 0, 0, 0, 0, conditions=conditions)
     rows = [vectors for vectors in people.values() if len(vectors) > 1]
     everyone = np.concatenate(rows)
     owners = np.repeat(np.arange(len(rows)), [len(vectors) for vectors in rows])
@@ -66,7 +70,7 @@ def _trials(people: People) -> Iterator[_Trial]:
             chosen = random.permutation(len(rows))[:size].tolist()
             shuffled = {person: random.permutation(rows[person]) for person in chosen}
             gallery = {person: vectors[1:6] for person, vectors in shuffled.items()}
-            matcher = Matcher(gallery, Calibration(0, 0, 0, 0, 0), "numpy", PLAIN)
+            matcher = Matcher(gallery, unfitted, "numpy", PLAIN)
             friends.append(matcher.neighbours(np.array([own[0] for own in shuffled.values()])))
             right.append(friends[-1].nearest == chosen)
             strangers.append(matcher.neighbours(everyone[~np.isin(owners, chosen)]))

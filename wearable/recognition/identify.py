@@ -7,6 +7,7 @@ from wearable.media.photos import Photo
 from wearable.policy.evidence import TWICE, Match
 from wearable.recognition.gallery import Gallery
 from wearable.records import Array, Box, Flaw
+from wearable.vision import mirroring
 from wearable.vision.recognizer import Recognizer
 from wearable.vision.stills import Found, find_faces
 
@@ -30,7 +31,7 @@ class Identified(NamedTuple):
 
 def described(recognizer: Recognizer, found: Found) -> Array | Flaw:
     """The face's vector, or why this view must not be named."""
-    return found.quality.flaw or recognizer.describe(found.picture, found.face)
+    return mirroring.describe(recognizer, found.picture, found.face, found.quality)
 
 
 def identify(recognizer: Recognizer, gallery: Gallery, photo: Photo) -> list[Identified]:

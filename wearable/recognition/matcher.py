@@ -2,7 +2,9 @@
 
 A fixed threshold on correlation fails in one room with one camera, where everyone looks alike to
 the model. So what the gallery has in common is taken out of every vector, and the best person is
-scored by their lead over the next few, less a penalty for being like everybody.
+scored by their lead over the next few, less a penalty for being like everybody. Where a vector also
+tells of the light, pose and expression, a face seen just as that person was enrolled must match by
+more.
 """
 
 from collections.abc import Mapping
@@ -27,10 +29,12 @@ class Neighbours(NamedTuple):
     best: Array  # their correlation
     rivals: Array  # the next few correlations, padded with -1
     shared: Array  # the likeness to everybody else, which one camera in one room gives
+    coinciding: Array  # how alike its conditions are to those of the nearest person's samples
 
     def score(self, rule: Calibration) -> Array:
         crowd = np.maximum(self.rivals, rule.floor).mean(axis=1)
-        return self.best - crowd - rule.room * np.maximum(self.shared, 0)
+        room = rule.room * np.maximum(self.shared, 0)
+        return self.best - crowd - room - rule.coincidence * np.maximum(self.coinciding, 0)
 
     def margin(self) -> Array:
         return self.best - self.rivals[:, 0]
@@ -53,6 +57,10 @@ class Matcher:
         self.means = unit(np.array([vectors.sum(axis=0) for vectors in people.values()]))
         self._common = self.means.sum(axis=0) / (len(people) + PRIOR_PEOPLE)
         self.memory = Memory(self._corrected(self.means), form, backend)
+        self._enrolled_in = np.array([self._conditions(rows).mean(0) for rows in people.values()])
+
+    def _conditions(self, vectors: Array) -> Array:
+        return unit(vectors[:, vectors.shape[1] - self.calibration.conditions :])
 
     def _corrected(self, vectors: Array) -> Array:
         return unit(vectors - self._common)
@@ -63,7 +71,8 @@ class Matcher:
         rivals[:, : order.shape[1] - 1] = correlations[:, 1:]
         others = self._common - self.means[order[:, 0]] / (len(self.ids) + PRIOR_PEOPLE)
         shared = (queries * others).sum(axis=1)
-        return Neighbours(self.ids[order[:, 0]], correlations[:, 0], rivals, shared)
+        coinciding = (self._conditions(queries) * self._enrolled_in[order[:, 0]]).sum(axis=1)
+        return Neighbours(self.ids[order[:, 0]], correlations[:, 0], rivals, shared, coinciding)
 
     def match(self, vector: Array) -> Match:
         found, rule = self.neighbours(vector[None]), self.calibration

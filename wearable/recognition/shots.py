@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wearable.errors import WearableError
-from wearable.media.photos import NotAPhoto, read_photo
+from wearable.media.either import read_either
+from wearable.media.photos import Photo
 from wearable.recognition.views import View, view_of
 from wearable.records import Box, Flaw
 from wearable.vision.recognizer import Recognizer
 from wearable.vision.stills import Found, find_faces, find_upright, prominent
+
+if TYPE_CHECKING:
+    from wearable.media.videos import Video
 
 FRAMES = 40  # looked at in a video
 AROUND = 3.0  # seconds of video taken from a chosen time
@@ -27,32 +31,27 @@ class Shot(NamedTuple):
 
 
 def read_shots(path: Path, recognizer: Recognizer, at: float | None) -> list[Shot]:
-    try:
-        photo = read_photo(path)
-    except NotAPhoto:
-        return list(_video_shots(path, recognizer, at))
-    found = find_faces(recognizer, photo.picture, photo.scale)
-    return [Shot(None, _candidates(recognizer, found, photo.scale))]
+    media = read_either(path)
+    if isinstance(media, Photo):
+        found = find_faces(recognizer, media.picture, media.scale)
+        return [Shot(None, _candidates(recognizer, found, media.scale))]
+    with media as video:
+        return list(_video_shots(video, recognizer, at))
 
 
-def _video_shots(path: Path, recognizer: Recognizer, at: float | None) -> Iterator[Shot]:
-    from wearable.media.videos import read_video
-
-    with read_video(path) as video:
-        span = AROUND if at is not None else video.duration or 20.0
-        step, taken = max(span / FRAMES, 0.05), 0
-        video.skip_to(at or 0.0)
-        for frame in video:
-            if taken >= 3 * FRAMES or (at is not None and frame.time > at + AROUND):
-                break
-            if (picture := frame.picture()) is not None:
-                yield Shot(
-                    frame.time, _candidates(recognizer, find_upright(recognizer, picture), 1)
-                )
-                taken += 1
-                video.skip_to(frame.time + step)
+def _video_shots(video: "Video", recognizer: Recognizer, at: float | None) -> Iterator[Shot]:
+    span = AROUND if at is not None else video.duration or 20.0
+    step, taken = max(span / FRAMES, 0.05), 0
+    video.skip_to(at or 0.0)
+    for frame in video:
+        if taken >= 3 * FRAMES or (at is not None and frame.time > at + AROUND):
+            break
+        if (picture := frame.picture()) is not None:
+            yield Shot(frame.time, _candidates(recognizer, find_upright(recognizer, picture), 1))
+            taken += 1
+            video.skip_to(frame.time + step)
     if at is not None and not taken:
-        raise WearableError(f"{path}: the video ends before {at:g} s")
+        raise WearableError(f"{video.path}: the video ends before {at:g} s")
 
 
 def _candidates(recognizer: Recognizer, found: list[Found], scale: float) -> list[Candidate]:

@@ -4,8 +4,8 @@ import math
 
 from wearable.policy.tracks import Track, Tracks
 from wearable.recognition.gallery import Gallery
-from wearable.records import Frame, Picture, Scene
-from wearable.vision import likeness
+from wearable.records import Flaw, Frame, Picture, Scene
+from wearable.vision import likeness, mirroring
 from wearable.vision.lookout import Lookout, decoded
 from wearable.vision.quality import judge
 from wearable.vision.recognizer import Recognizer
@@ -88,5 +88,5 @@ class Watcher:
             return
         track.box = face.box.scaled(shrink)
         track.outline = (face.landmarks - face.box.centre) / face.box.w
-        flaw = judge(picture, face, shrink).flaw
-        track.note(frame.time, flaw or gallery.match(self._recognizer.describe(picture, face)))
+        seen = mirroring.describe(self._recognizer, picture, face, judge(picture, face, shrink))
+        track.note(frame.time, seen if isinstance(seen, Flaw) else gallery.match(seen))

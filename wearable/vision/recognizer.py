@@ -20,6 +20,8 @@ class Calibration(NamedTuple):
     same: float  # the correlation above which two faces pass for each other
     other: float  # the correlation below which a sample is surely of somebody else
     room: float = 0.0  # how much a likeness to the whole gallery counts against a face
+    conditions: int = 0  # how many of a vector's last features tell of light, pose and expression
+    coincidence: float = 0.0  # how much being seen in a person's own conditions counts against it
 
 
 class Recognizer(Protocol):
