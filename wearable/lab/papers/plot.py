@@ -24,7 +24,7 @@ def draw(rows: list[Row], path: Path) -> None:
     for i, (label, (colour, values)) in enumerate(bars.items()):
         drawn = axes.barh(places + 0.28 * (i - 1), values, 0.28, color=colour, label=label)
         axes.bar_label(
-            drawn, [f"{value:.1f}" if value or i else "" for value in values], padding=2, size=8
+            drawn, [f"{value:g}" if value or i else "" for value in values], padding=2, size=8
         )
     axes.set_yticks(places, [f"{row.method} {row.variant}".strip() for row in rows])
     axes.set(xlim=(0, 108), xlabel="Friends' photos, %")
