@@ -20,7 +20,9 @@ def command(data: Path, as_json: bool) -> None:
         if as_json:
             show_json(dataset="cmu_mit", method=method, found=found, faces=faces, false=false)
         else:
-            show(f"cmu_mit, {method}: {found} of {faces} ({found / faces:.1%}), {false} false boxes")
+            show(
+                f"cmu_mit, {method}: {found} of {faces} ({found / faces:.1%}), {false} false boxes"
+            )
     for start, errors in stages.landmark_errors(recognizer, data).items():
         fitted, mean = int(np.isfinite(errors).sum()), round(100 * float(np.nanmean(errors)), 2)
         if as_json:

@@ -16,7 +16,7 @@ from wearable.vision.builtin.patches import grey
 from wearable.vision.builtin.trained import Arrays
 
 UNITS_A_FIELD = 4  # the paper has 1
-KEPT = 0.985  # of the training windows on faces
+KEPT = 0.997  # of the training windows on faces
 
 
 def wiring() -> Array:

@@ -23,7 +23,7 @@ SHAPE_MODES = 36
 APPEARANCE_MODES = 40
 TEXTURE_WIDTH = 36
 COPIES = 12  # of each photo, for the cascade
-UNITS = (160, 128, 128, 96, 96, 96)
+UNITS = (160, 128, 128, 96, 96)
 EPOCHS = 10
 GOOD, BAD = 0.08, 0.13  # the errors below which a fit is on the face, and above which it is not
 
@@ -76,7 +76,9 @@ def _examples(labelled: Labelled, reaches: list[float], rng: wear.Random) -> Ite
 def _cascade(model: ShapeModel, examples: list[Example], rng: wear.Random) -> list[Network]:
     shapes = [fitter.START.place(model.mean)] * len(examples)
     steps = []
-    for stage, units in progress(list(zip(fitter.STAGES, UNITS, strict=True)), "Training the cascade"):
+    for stage, units in progress(
+        list(zip(fitter.STAGES, UNITS, strict=True)), "Training the cascade"
+    ):
         poses, seen, wanted = [], [], []
         for (view, truth), shape in zip(examples, shapes, strict=True):
             pose, inputs = fitter.observe(view, shape, model, stage)

@@ -46,12 +46,32 @@ def spoil(picture: Picture, width: float, rng: Random) -> Picture:
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
 
 
-def worn(picture: Picture, shape: Array, degrees: float, rng: Random) -> tuple[Picture, Array]:
+def spectacled(picture: Picture, shape: Array, rng: Random) -> Picture:
+    """With a pair of frames drawn on, of any size and shade."""
+    left, right = as_complex(points.anchors(shape)[:2])
+    eyes = Pose((left + right) / 2, right - left)
+    ring = np.exp(1j * np.linspace(0, 2 * np.pi, 25))
+    ring /= (abs(ring.real) ** (power := rng.uniform(2, 4)) + abs(ring.imag) ** power) ** (
+        1 / power
+    )
+    lens = 0.53 + rng.uniform(0, 0.15) * 1j
+    lens += ring.real * rng.uniform(0.38, 0.45) + 1j * ring.imag * rng.uniform(0.22, 0.4)
+    lines = lens, -lens.conj(), np.array([lens[13], -lens[13].conj()])
+    drawn = [np.rint(as_xy(eyes.place(line))).astype(np.int32) for line in lines]
+    shade, thickness = 200 * rng.random() ** 2, 1 + int(abs(eyes.axis) * rng.uniform(0, 0.07))
+    return cv2.polylines(picture.copy(), drawn, False, (shade,) * 3, thickness, cv2.LINE_AA)
+
+
+def worn(
+    picture: Picture, shape: Array, degrees: float, rng: Random, narrowest: int = 32
+) -> tuple[Picture, Array]:
     """The face at a random size, perhaps mirrored or cropped, and usually spoilt."""
-    width = float(np.exp(rng.uniform(np.log(32), np.log(100))))
+    width = float(np.exp(rng.uniform(np.log(narrowest), np.log(100))))
     picture, shape = restage(picture, shape, width, degrees)
     if rng.integers(2):
         picture, shape = cv2.flip(picture, 1), points.mirrored(shape, len(picture))
+    if rng.random() < 0.2:  # phones and video codecs smooth skin
+        picture = cv2.bilateralFilter(picture, 5, rng.uniform(15, 50), width / 30)
     if rng.random() < 0.7:
         picture = spoil(picture, width, rng)
     if rng.random() < 0.12:  # a photo cropped tight, or a face at the edge of the frame

@@ -55,6 +55,12 @@ def anchors(shape: Array) -> Array:
     return np.array([shape[rows].mean(0) for rows in _ANCHORS])
 
 
+def turn(upright: Array) -> float:
+    """How far the nose lies to the picture's right of the midline, in eye distances."""
+    left, right, nose, *mouth = anchors(upright)[:, 0].tolist()
+    return (nose - (left + right + sum(mouth)) / 4) / max(right - left, 0.01)
+
+
 def box_of(shape: Array) -> Box:
     """A square, cheek to cheek, whose size does not change as the head tilts."""
     x, y = shape.mean(0).tolist()

@@ -9,6 +9,7 @@ from wearable.records import Array, Box, Face, Picture
 from wearable.vision.builtin import points, trained
 from wearable.vision.builtin.describer import Describer
 from wearable.vision.builtin.detector import Detector
+from wearable.vision.builtin.features import Features
 from wearable.vision.builtin.fitter import Fitter
 from wearable.vision.recognizer import Calibration
 
@@ -34,7 +35,11 @@ class BuiltinRecognizer:
 
     @cached_property
     def _describer(self) -> Describer:
-        return Describer(trained.load(self._folder / "appearance.npz"), self.fitter.model)
+        return Describer.among(trained.load(self._folder / "appearance.npz"))
+
+    @cached_property
+    def _measure(self) -> Features:
+        return Features(self.fitter.model)
 
     def find(self, picture: Picture, narrowest: float = 0, widest: float = 1e9) -> list[Box]:
         return self.detector.find(picture, narrowest, widest)
@@ -48,4 +53,4 @@ class BuiltinRecognizer:
     def describe(self, picture: Picture, face: Face) -> Array:
         if self._geometry:
             return self._geometry(face.landmarks)
-        return self._describer.describe(picture, face.landmarks)
+        return self._describer(self._measure(picture, face.landmarks))

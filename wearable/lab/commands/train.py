@@ -1,0 +1,36 @@
+"""`wearable lab train`."""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from wearable.cli.output import show
+from wearable.errors import WearableError
+from wearable.files import replacing
+from wearable.home import shipped
+from wearable.lab.training import build, teacher
+
+
+@click.command()
+@click.option("--data", type=Path, required=True, metavar="DIR", help="The face data folder.")
+@click.option("--out", type=Path, metavar="DIR", help="Write here instead of to models/.")
+@click.option("--cache", type=Path, metavar="DIR", help="Keep the teacher's labels here for reuse.")
+@click.option("--only", type=click.Choice(build.PARTS), help="Rebuild this and what rests on it.")
+def command(data: Path, out: Path | None, cache: Path | None, only: str | None) -> None:
+    """Rebuild the built-in recogniser's files from the training people. Takes about ten minutes.
+
+    It installs MediaPipe, whose landmarks are the labels, into an environment of its own. Nothing
+    is written until every file is ready.
+    """
+    out = out or shipped("models")
+    for folder in filter(None, (out, cache)):
+        if not folder.is_dir():
+            raise WearableError(f"{folder}: no such folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        labelled = teacher.label(data, cache or Path(scratch))
+        for draft in build.build(labelled, data, Path(scratch), only, out):
+            with replacing(out / draft.name) as file:
+                file.write(draft.read_bytes())
+            (out / draft.name).chmod(0o644)  # the service runs as another user
+            show(f"{out / draft.name}: {draft.stat().st_size:,} bytes")

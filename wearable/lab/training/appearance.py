@@ -1,0 +1,130 @@
+"""Fits the describer, and calibrates the open-set rule on people held back from the fit."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy import linalg
+from sklearn.cluster import KMeans
+
+from wearable.cli.output import progress
+from wearable.lab.calibration import People, calibrate
+from wearable.lab.training import wear
+from wearable.lab.training.landmarks import Labelled
+from wearable.records import Array, Picture
+from wearable.vision.builtin import points
+from wearable.vision.builtin.describer import Describer, belonging
+from wearable.vision.builtin.features import Features
+from wearable.vision.builtin.fitter import Fitter
+from wearable.vision.quality import LEAST_CONFIDENCE
+from wearable.vision.recognizer import Calibration, unit
+
+COPIES = 6  # worn copies of each photo
+SLIP = 0.008  # of each point, in face widths: fits are less steady on people never trained on
+AXES = 704
+CONDITIONS = 64
+ROOM_WEIGHT = 5  # its few people are the only ones seen in three-quarter view and with a set smile
+SHRINKAGE = 0.3  # added to the within-person scatter, as a share of its mean variance
+BROAD = 10  # an axis whose spread between people is this many times that within is damped
+KINDS, KIND_AXES = 96, 40
+FOLDS = 3
+
+
+class Views(NamedTuple):
+    """One entry for each view of a face."""
+
+    features: Array
+    people: Array
+    sources: Array
+    worn: Array
+
+    def where(self, chosen: Array) -> "Views":
+        return Views(*(column[chosen] for column in self))
+
+
+def _copies(
+    picture: Picture, shape: Array, count: int, rng: wear.Random
+) -> Iterator[tuple[Picture, Array]]:
+    yield picture, shape
+    for _ in range(count):
+        dressed = wear.spectacled(picture, shape, rng) if rng.random() < 0.15 else picture
+        yield wear.worn(dressed, shape, rng.normal(0, 12), rng, narrowest=40)
+
+
+def measure(labelled: Labelled, fitter: Fitter, features: Features, copies: int = COPIES) -> Views:
+    """Each photo and its worn copies, at the points that our own fitter gives them."""
+    rng = np.random.default_rng(0)
+    rows = []
+    for photo, truth in progress(labelled, "Measuring faces"):
+        views = _copies(cv2.imread(str(photo.path)), truth, copies, rng)
+        for copy, (picture, shape) in enumerate(views):
+            box = wear.astray(points.box_of(shape), 0.1, rng)
+            fitted, confidence = fitter.fit(picture, box)
+            if copy:
+                fitted += rng.normal(0, SLIP * box.w, fitted.shape)
+            if confidence >= LEAST_CONFIDENCE:
+                rows.append((features(picture, fitted), photo.person, photo.source, copy > 0))
+    return Views(*map(np.array, zip(*rows, strict=True)))
+
+
+def _means(rows: Array, labels: Array) -> tuple[Array, Array]:
+    """The mean row for each label, and which of them each row belongs to."""
+    distinct, owners = np.unique(labels, return_inverse=True)
+    return np.array([rows[owners == i].mean(0) for i in range(len(distinct))]), owners
+
+
+def _scatters(views: Views) -> tuple[Array, Array]:
+    """How people differ from each other, and how one person's views differ."""
+    cameras, camera_of = _means(views.features, views.sources)
+    people, person_of = _means(views.features - cameras[camera_of], views.people)
+    # How one source differs from the rest is a camera's doing, so counts as no one's identity.
+    changes = views.features - views.features.mean(0) - people[person_of]
+    changes[views.sources != "news"] *= ROOM_WEIGHT**0.5
+    return people.T @ people / len(people), changes.T @ changes / len(changes)
+
+
+def _leading(count: int, scatter: Array, against: Array | None = None) -> tuple[Array, Array]:
+    """The largest eigenvalues and their vectors, largest first."""
+    size = len(scatter)
+    values, vectors = linalg.eigh(scatter, against, subset_by_index=(size - count, size - 1))
+    return values[::-1], vectors[:, ::-1]
+
+
+def fit(views: Views) -> Describer:
+    between, within = _scatters(views)
+    noise = within + SHRINKAGE * within.diagonal().mean() * np.eye(len(within), dtype=np.float32)
+    # Too few people to span every way in which faces differ; a share of `within` fills the rest.
+    spreads, axes = _leading(AXES, between + within / 2, noise)
+    mean, projection = views.features.mean(0), axes / np.sqrt(1 + spreads / BROAD)
+    vectors = unit((views.features - mean) @ projection)
+    people = _means(unit(vectors[:, :KIND_AXES]), views.people)[0]
+    kinds = unit(KMeans(KINDS, n_init=4, random_state=0).fit(people).cluster_centers_)
+    shares = belonging(vectors, kinds)
+    ridge = 3 * np.eye(KINDS, dtype=np.float32)
+    shared = np.linalg.solve(shares.T @ shares + ridge, shares.T @ vectors)
+    return Describer(mean, projection, kinds, shared, _leading(CONDITIONS, within)[1])
+
+
+def held_back(views: Views) -> Iterator[tuple[People, People]]:
+    """For each fold, the vectors of people from the news and the room whom its fit never saw.
+
+    A third of the news is held back each time, and half of the room, which has few people.
+    """
+    rng = np.random.default_rng(0)
+    news, room = (np.unique(views.people[views.sources == name]) for name in ("news", "room"))
+    for third in progress(np.array_split(rng.permutation(news), FOLDS), "Holding people back"):
+        held = [np.isin(views.people, names) for names in (third, rng.permutation(room)[::2])]
+        describer = fit(views.where(~held[0] & ~held[1]))
+        from_news, from_room = (_described(describer, views.where(h & ~views.worn)) for h in held)
+        yield from_news, from_room
+
+
+def _described(describer: Describer, views: Views) -> People:
+    vectors = describer(views.features)
+    return {person: vectors[views.people == person] for person in np.unique(views.people)}
+
+
+def calibration(views: Views) -> Calibration:
+    rules = [calibrate(news, room, CONDITIONS) for news, room in held_back(views)]
+    return Calibration(*np.mean(rules, axis=0).round(3).tolist())._replace(conditions=CONDITIONS)

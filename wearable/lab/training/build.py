@@ -1,0 +1,43 @@
+"""Trains the built-in recogniser's files, each on those before it."""
+
+import json
+import zlib
+from pathlib import Path
+
+import numpy as np
+
+from wearable.lab.training import appearance, detection, landmarks
+from wearable.lab.training.landmarks import Labelled
+from wearable.vision.builtin import trained
+from wearable.vision.builtin.features import Features
+from wearable.vision.builtin.fitter import Fitter
+
+PARTS = ("detector", "aam", "appearance")
+
+
+def _save(path: Path, arrays: trained.Arrays) -> Path:
+    rounded = {name: array.astype(np.float16) for name, array in arrays.items()}
+    np.savez_compressed(path, allow_pickle=False, **rounded)
+    return path
+
+
+def build(labelled: Labelled, data: Path, folder: Path, only: str | None, old: Path) -> list[Path]:
+    """The files written in `folder`. If `only` is "appearance", it rests on the AAM in `old`."""
+    files, aam = [], old / "aam.npz"
+    if only in (None, "detector"):
+        files.append(_save(folder / "detector.npz", detection.train(labelled, data)))
+    if only == "detector":
+        return files
+    if only != "appearance":
+        files.append(aam := _save(folder / "aam.npz", landmarks.train(labelled, data)))
+
+    fitter = Fitter(trained.load(aam))
+    views = appearance.measure(labelled, fitter, Features(fitter.model))
+    describer = _save(folder / "appearance.npz", appearance.fit(views)._asdict())
+    facts = {
+        # Stores cache vectors under the version, so it must change whenever they would.
+        "version": f"{zlib.crc32(aam.read_bytes() + describer.read_bytes()):08x}",
+        "calibration": appearance.calibration(views)._asdict(),
+    }
+    (folder / "builtin.json").write_text(json.dumps(facts) + "\n")
+    return [*files, describer, folder / "builtin.json"]
