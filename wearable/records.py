@@ -48,6 +48,15 @@ class Box(NamedTuple):
         right, bottom = min(self.x + self.w, width), min(self.y + self.h, height)
         return Box(x, y, max(right - x, 0), max(bottom - y, 0))
 
+    def joined(self, other: Box) -> Box:
+        """The smallest box that holds both."""
+        x, y = min(self.x, other.x), min(self.y, other.y)
+        right, bottom = (
+            max(self.x + self.w, other.x + other.w),
+            max(self.y + self.h, other.y + other.h),
+        )
+        return Box(x, y, right - x, bottom - y)
+
     def overlap(self, other: Box) -> float:
         """Intersection over union."""
         w = min(self.x + self.w, other.x + other.w) - max(self.x, other.x)

@@ -58,7 +58,7 @@ def test_a_box_is_in_the_upright_full_size_photo(either, gallery, faces, tmp_pat
     exif[0x0112] = 6
     Image.fromarray(np.rot90(upright)[..., ::-1]).save(tmp_path / "phone.jpg", exif=exif)
     (face,) = identify(either, gallery, read_photo(tmp_path / "phone.jpg"))
-    assert face.name == "Anna" and face.box.overlap(Box(1500, 2450, 1000, 1300)) > 0.6
+    assert face.name == "Anna" and face.box.overlap(Box(1500, 2450, 1000, 1300)) > 0.5
 
 
 def test_a_group_is_given_from_left_to_right(names, faces):

@@ -59,6 +59,18 @@ def test_a_friend_who_arrives_with_a_tilted_head_is_named(watch, faces, degrees)
     assert people(watch(room((tilted(faces[ANNA], degrees), 0.5, 120)), 3.5)[-1]) == [1]
 
 
+@pytest.mark.parametrize("speed", [6, 20, 60])
+def test_a_friend_who_keeps_still_is_named_as_the_head_turns_to_them(watch, faces, speed):
+    wall = cv2.resize(
+        np.random.default_rng(0).integers(60, 200, (24, 64, 3), np.uint8), (1920, 720)
+    )
+    wall[200:520, 1320:1620] = room((faces[ANNA], 0.5, 110), size=(300, 320))
+    watch(wall[:, :1280], 0.1)
+    for left in range(0, 361, speed):
+        watch(wall[:, left : left + 1280], 1 / 30)
+    assert people(watch(wall[:, 360:1640], 0.7)[-1]) == [1]
+
+
 def test_a_stranger_who_takes_a_friends_place_does_not_inherit_the_name(watch, faces):
     assert people(watch(room((faces[ANNA], 0.5, 120)), 1)[-1]) == [1]
     scenes = watch(room((faces[STRANGER], 0.5, 120)), 2)

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.scenery import tilted
 from wearable.records import Box
 from wearable.vision import geometry
 from wearable.vision.changes import changes
@@ -33,8 +34,8 @@ def test_a_cut_keeps_its_centre_and_does_not_alias(scale):
 
 def test_a_swaying_picture_changes_only_where_something_arrived():
     wall = cv2.resize(np.random.default_rng(0).integers(0, 256, (20, 36), np.uint8), (360, 200))
-    before, after = wall[10:190, 20:340], wall[7:187, 25:345].copy()
+    before, after = wall[10:190, 20:340], tilted(wall[7:187, 25:345], 2)
     after[60:90, 200:224] ^= 128
     sway, regions = changes(before, after)
-    inner = [box for box in regions if 8 < box.centre[0] < 312 and 8 < box.centre[1] < 172]
-    assert sway == (-5, 3) and len(inner) == 1 and inner[0].overlap(Box(200, 60, 24, 30)) > 0.5
+    assert np.allclose(geometry.apply(sway, np.array([165, 87])), (160, 90), atol=0.3)
+    assert len(regions) == 1 and regions[0].overlap(Box(200, 60, 24, 30)) > 0.5

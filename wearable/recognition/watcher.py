@@ -88,5 +88,9 @@ class Watcher:
             return
         track.box = face.box.scaled(shrink)
         track.outline = (face.landmarks - face.box.centre) / face.box.w
-        seen = mirroring.describe(self._recognizer, picture, face, judge(picture, face, shrink))
-        track.note(frame.time, seen if isinstance(seen, Flaw) else gallery.match(seen))
+        quality = judge(picture, face, shrink)
+        result = quality.flaw or gallery.match(self._recognizer.describe(picture, face))
+        if isinstance(result, Flaw) or result.person is None:  # mending costs ten times as much
+            mended = mirroring.mended(self._recognizer, picture, face, quality)
+            result = result if mended is None else gallery.match(mended)
+        track.note(frame.time, result)

@@ -1,20 +1,23 @@
 """Where a picture differs from the one before, once the sway of the head is taken out."""
 
+from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from wearable.records import Box, Picture
+from wearable.records import Array, Box, Picture
+from wearable.vision import geometry
 
 _LEVELS = 14  # a smaller difference is noise or exposure
 _CELL = 8
-_FILLED = 0.08  # the share of a cell that must differ
+_FILLED = 0.06  # the share of a cell that must differ
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
+_FEWEST_PATCHES = 6
 
 
 class Changes(NamedTuple):
-    sway: tuple[float, float]  # how far the whole picture moved
+    sway: Array | None  # the transform that moved the whole picture, if it moved
     regions: list[Box]
 
 
@@ -22,18 +25,12 @@ def changes(before: Picture, after: Picture) -> Changes:
     """Both pictures are grey, of one size, and about 320 pixels wide."""
     height, width = after.shape
     if cv2.norm(before, after, cv2.NORM_INF) <= _LEVELS:
-        return Changes((0, 0), [])
-    dx, dy = _sway(before, after)
-    shift = np.array([[1, 0, dx], [0, 1, dy]], float)
-    flags = cv2.INTER_NEAREST
-    before = cv2.warpAffine(
-        before, shift, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
-    )
-    # Comparing with the range of the neighbouring pixels forgives a slight roll or zoom.
-    excess = cv2.max(
-        cv2.subtract(after, cv2.dilate(before, _NEIGHBOURS)),
-        cv2.subtract(cv2.erode(before, _NEIGHBOURS), after),
-    )
+        return Changes(None, [])
+    if (sway := _sway(before, after)) is not None:
+        edge = cv2.BORDER_TRANSPARENT  # what has only just come into view counts as unchanged
+        before = cv2.warpAffine(before, sway, (width, height), after.copy(), borderMode=edge)
+    # Asking it of both pictures forgives the one that is more blurred.
+    excess = cv2.min(_beyond(after, before), _beyond(before, after))
     differs = cv2.threshold(excess, _LEVELS, 255, cv2.THRESH_BINARY)[1]
     rows, columns = max(height // _CELL, 1), max(width // _CELL, 1)
     cells = cv2.resize(
@@ -41,26 +38,38 @@ def changes(before: Picture, after: Picture) -> Changes:
     )
     marked = (cells > 255 * _FILLED).astype(np.uint8)
     outlines = cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return Changes(
-        (dx, dy), [Box(*cv2.boundingRect(outline)).scaled(_CELL) for outline in outlines]
+    return Changes(sway, [Box(*cv2.boundingRect(outline)).scaled(_CELL) for outline in outlines])
+
+
+def _beyond(picture: Picture, other: Picture) -> Picture:
+    """How far each pixel lies outside the range of its neighbours in `other`."""
+    return cv2.max(
+        cv2.subtract(picture, cv2.dilate(other, _NEIGHBOURS)),
+        cv2.subtract(cv2.erode(other, _NEIGHBOURS), picture),
     )
 
 
-def _sway(before: Picture, after: Picture) -> tuple[int, int]:
-    """The shift that best lines up the pictures' column and row profiles."""
+def _sway(before: Picture, after: Picture) -> Array | None:
+    """The shift, roll and zoom that most of a grid of patches agree on."""
+    grid = _grid(*after.shape)
+    stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.1
+    moved, followed, _ = cv2.calcOpticalFlowPyrLK(
+        before, after, grid, grid.copy(), winSize=(16, 16), maxLevel=3, criteria=stop
+    )
+    followed = followed.ravel() > 0
+    if followed.sum() < _FEWEST_PATCHES:
+        return None
+    sway, agreeing = cv2.estimateAffinePartial2D(
+        grid[followed], moved[followed], ransacReprojThreshold=1, maxIters=30, refineIters=2
+    )
+    if sway is None or agreeing.sum() < _FEWEST_PATCHES:
+        return None
+    return sway if np.abs(geometry.apply(sway, grid) - grid).max() > 0.3 else None
 
-    def along(axis: int) -> int:
-        old, new = (
-            np.diff(cv2.reduce(picture, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()).astype(
-                np.float32
-            )
-            for picture in (before, after)
-        )
-        reach = len(old) // 10
-        if not reach:
-            return 0
-        # Square roots, so that one new strong edge cannot outvote the background.
-        old, new = (np.sign(edges) * np.sqrt(np.abs(edges)) for edges in (old, new))
-        return int(np.correlate(new, old[reach:-reach]).argmax()) - reach
 
-    return along(0), along(1)
+@cache
+def _grid(height: int, width: int) -> Array:
+    across, down = np.meshgrid(
+        np.linspace(0.1, 0.9, 6) * width, np.linspace(0.12, 0.88, 4) * height
+    )
+    return np.column_stack([across.ravel(), down.ravel()]).astype(np.float32)

@@ -5,10 +5,13 @@ and then a sweep searches everywhere, out to 4.5 m, for whatever that missed.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial, reduce
 
 import cv2
 
 from wearable.records import Box, Frame, Picture
+from wearable.vision import geometry
 from wearable.vision.changes import changes
 from wearable.vision.quality import NARROWEST
 from wearable.vision.recognizer import Recognizer
@@ -19,6 +22,8 @@ NEAR = 1 / 23  # a face's share of the frame's width, at a little over 3 m
 FAR = 1 / 30
 _THUMBNAIL = 320  # pixels wide
 _MARGIN = 1.2  # around a change, in near faces
+_EDGE = 2.5  # how far in from a newly seen edge to search, in near faces
+_TILTED = 1.5  # the narrowest tilted face that is searched for, in near faces
 _DARK = 25
 
 
@@ -38,54 +43,98 @@ class Lookout:
         self._swept = -math.inf
         self._stirred = False
         self._unproven: list[Box] = []
+        self._covered = Box(0, 0, 0, 0)  # the part of the scene that has been searched
         self.thumbnail: Picture | None = None  # of the latest frame, in grey
         self.dark = False
 
     def search(self, frame: Frame, known: list[Box], thorough: bool) -> list[Box] | None:
         """Where faces may be, or None for a damaged frame. `known` is where they were before."""
-        side = max(frame.size)
+        side, whole = max(frame.size), Box(0, 0, *frame.size)
         wait = SWEEP_EVERY if self._stirred else STILL_SWEEP_EVERY
         sweep = thorough or frame.time >= self._swept + wait
-        narrowest = max(side * (FAR if sweep else NEAR), NARROWEST)
-        scale = min(self._recognizer.smallest / narrowest, 1)
-        picture, shrink = decoded(frame, max(scale, _THUMBNAIL / side))
+        near, far = (max(side * share, NARROWEST) for share in (NEAR, FAR))
+        finest = far if sweep or self._unproven else near
+        picture, shrink = decoded(frame, max(self._recognizer.smallest / finest, _THUMBNAIL / side))
         if picture is None:
             return None
         self.dark = is_dark(picture)
         zoom = max(side / _THUMBNAIL, 1)
         before, self.thumbnail = self.thumbnail, _thumbnail(picture, frame.size, zoom)
+        find = partial(self._find, picture, shrink)
 
-        whole = Box(0, 0, *frame.size)
         if sweep or before is None or before.shape != self.thumbnail.shape:
-            self._swept, self._stirred, self._unproven = frame.time, False, []
-            return self._find(picture, shrink, whole, scale)
+            self._swept, self._stirred, self._unproven, self._covered = frame.time, False, [], whole
+            return find(whole, far) or self._find_tilted(find, whole, near)
 
-        (dx, dy), changed = changes(before, self.thumbnail)
-        self._stirred |= bool(changed or dx or dy)
-        known = [box.moved(dx * zoom, dy * zoom) for box in known]
-        changed = [region.scaled(zoom) for region in changed]
-        # A face is often blurred as it arrives, and may then keep still: look there once more.
-        regions = changed + self._unproven
-        stirring = [box for box in known if any(box.overlap(region) for region in regions)]
-        areas = _joined([_padded(box, _MARGIN * narrowest) for box in regions + stirring])
+        sway, changed = changes(before, self.thumbnail)
+        self._stirred |= bool(changed) or sway is not None
+        changed, unproven = [region.scaled(zoom) for region in changed], self._unproven
+        if sway is not None:
+            carry = partial(geometry.carry_box, sway * (1, 1, zoom))
+            known, unproven = list(map(carry, known)), list(map(carry, unproven))
+            changed += self._uncovered(carry(self._covered), whole, near)
+        stirring = [box for box in known if any(box.overlap(r) for r in changed + unproven)]
+        areas = _joined([_padded(box, _MARGIN * near) for box in changed + unproven + stirring])
         areas = [area.within(*frame.size) for area in areas]
         if sum(area.w * area.h for area in areas) > 0.6 * whole.w * whole.h:
             areas = [whole]
-        found = [box for area in areas for box in self._find(picture, shrink, area, scale)]
-        self._unproven = [r for r in changed if not any(r.overlap(box) for box in found)]
+
+        found = []
+        for area in areas:
+            # A face may be blurred, tilted or far as it arrives, and then keep still. So a small
+            # change that held no face gets a closer look the next time.
+            closer = area.w * area.h < whole.w * whole.h / 4 and any(map(area.overlap, unproven))
+            boxes = find(area, far if closer else near)
+            found += boxes or (self._find_tilted(find, area, near) if closer else [])
+        self._unproven = [
+            region
+            for region in changed
+            if min(region.w, region.h) > far * 0.7 and not any(map(region.overlap, found))
+        ]
         still = [box for box in known if box not in stirring]
         return found + [box for box in still if not any(box.overlap(b) > 0.2 for b in found)]
 
-    def _find(self, picture: Picture, shrink: int, area: Box, scale: float) -> list[Box]:
+    def _uncovered(self, covered: Box, whole: Box, face: float) -> list[Box]:
+        """Strips along the edges where a turn of the head has shown more than sway does."""
+        (x, y, w, h), (width, height), depth = covered, whole[2:], _EDGE * face
+        beyond = [
+            (x, Box(0, 0, x + depth, height)),
+            (y, Box(0, 0, width, y + depth)),
+            (width - x - w, Box(x + w - depth, 0, width, height)),
+            (height - y - h, Box(0, y + h - depth, width, height)),
+        ]
+        strips = [strip.within(width, height) for gap, strip in beyond if gap > face / 2]
+        # Someone may have come since a place was last in view, so little is remembered.
+        kept = covered.joined(whole) if strips else covered
+        self._covered = (
+            kept.moved(face, face).within(width + 2 * face, height + 2 * face).moved(-face, -face)
+        )
+        return strips
+
+    def _find_tilted(self, find: Callable[..., list[Box]], area: Box, near: float) -> list[Box]:
+        tilts = filter(None, self._recognizer.tilts)
+        return [box for roll in tilts for box in find(area, _TILTED * near, roll)]
+
+    def _find(
+        self, picture: Picture, shrink: int, area: Box, narrowest: float, roll: int = 0
+    ) -> list[Box]:
         x, y, w, h = (round(value / shrink) for value in area)
-        part, factor = picture[y : y + h, x : x + w], scale * shrink
+        part = picture[y : y + h, x : x + w]
+        factor = min(self._recognizer.smallest / narrowest * shrink, 1)
         if min(part.shape[:2]) * factor < self._recognizer.smallest:
             return []
         if factor < 0.95:
             part = cv2.resize(part, None, fx=factor, fy=factor)
         else:
             factor = 1
-        boxes = self._recognizer.find(part)
+        if roll:
+            height, width = part.shape[:2]
+            size = width + height // 4, height + width // 3  # so that little is turned out of view
+            turn = geometry.window((width / 2, height / 2), 1, roll, size)
+            turned = self._recognizer.find(geometry.cut(part, turn, size))
+            boxes = [geometry.carry_box(geometry.invert(turn), box) for box in turned]
+        else:
+            boxes = self._recognizer.find(part)
         return [box.scaled(1 / factor).moved(x, y).scaled(shrink) for box in boxes]
 
 
@@ -105,8 +154,6 @@ def _joined(boxes: list[Box]) -> list[Box]:
     for box in boxes:
         while touching := [other for other in apart if other.overlap(box)]:
             apart = [other for other in apart if other not in touching]
-            group = [box, *touching]
-            x, y = min(b.x for b in group), min(b.y for b in group)
-            box = Box(x, y, max(b.x + b.w for b in group) - x, max(b.y + b.h for b in group) - y)
+            box = reduce(Box.joined, touching, box)
         apart.append(box)
     return apart

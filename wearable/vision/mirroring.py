@@ -44,10 +44,17 @@ def describe(
     recognizer: Recognizer, picture: Picture, face: Face, quality: Quality
 ) -> Array | Flaw:
     """The face's vector, or why this view must not be named. Never enrol what this gives."""
-    drift = drifts().get(recognizer.name)
-    if drift is not None and (vector := mend(recognizer, picture, face, quality)) is not None:
-        return unit(vector - drift)
+    if (vector := mended(recognizer, picture, face, quality)) is not None:
+        return vector
     return quality.flaw or recognizer.describe(picture, face)
+
+
+def mended(recognizer: Recognizer, picture: Picture, face: Face, quality: Quality) -> Array | None:
+    """As `mend`, ready to be matched."""
+    drift = drifts().get(recognizer.name)
+    if drift is None or (vector := mend(recognizer, picture, face, quality)) is None:
+        return None
+    return unit(vector - drift)
 
 
 @cache
