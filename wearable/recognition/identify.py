@@ -9,7 +9,7 @@ from wearable.recognition.gallery import Gallery
 from wearable.records import Array, Box, Flaw
 from wearable.vision import mirroring
 from wearable.vision.recognizer import Recognizer
-from wearable.vision.stills import Found, find_faces
+from wearable.vision.stills import Found, central, find_faces
 
 
 class Identified(NamedTuple):
@@ -29,14 +29,18 @@ class Identified(NamedTuple):
         return (self.name or "not someone I know") + (f" ({self.why})" if explain else "")
 
 
-def described(recognizer: Recognizer, found: Found) -> Array | Flaw:
-    """The face's vector, or why this view must not be named."""
-    return mirroring.describe(recognizer, found.picture, found.face, found.quality)
+def described(recognizer: Recognizer, found: Found, mend: bool = True) -> Array | Flaw:
+    """The face's vector, or why it must not be named. Bystanders are not worth mending."""
+    if mend:
+        return mirroring.describe(recognizer, found.picture, found.face, found.quality)
+    return found.quality.flaw or recognizer.describe(found.picture, found.face)
 
 
 def identify(recognizer: Recognizer, gallery: Gallery, photo: Photo) -> list[Identified]:
     found = find_faces(recognizer, photo.picture, photo.scale)
-    views = [described(recognizer, one) for one in found]
+    height, width = photo.picture.shape[:2]
+    subject = central(found, photo.picture)
+    views = [described(recognizer, one, one is subject) for one in found]
     flaws = [view if isinstance(view, Flaw) else None for view in views]
     matches = [
         Match(None, why=str(view)) if isinstance(view, Flaw) else gallery.match(view)
@@ -50,7 +54,6 @@ def identify(recognizer: Recognizer, gallery: Gallery, photo: Photo) -> list[Ide
             why = TWICE
         elif match.person is not None:
             name = gallery.people[match.person].name
-        height, width = photo.picture.shape[:2]
         box = one.box.within(width, height).scaled(photo.scale)
         faces.append(Identified(box, name, match.score, flaw, why))
     return faces

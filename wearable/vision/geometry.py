@@ -14,6 +14,7 @@ TEMPLATE = np.array(
 )  # fmt: skip
 TEMPLATE_SIZE = 112
 TEMPLATE_FACE = Box(16, 8, 80, 108)
+_COMPLEX = np.array([1, 1j])
 
 
 def _matrix(turn: complex, shift: complex) -> Array:
@@ -22,10 +23,11 @@ def _matrix(turn: complex, shift: complex) -> Array:
 
 def similarity(source: Array, target: Array) -> Array:
     """The least-squares transform from one set of points to another."""
-    a, b = source @ (1, 1j), target @ (1, 1j)
-    spread = a - a.mean()
-    turn = np.vdot(spread, b) / max(np.vdot(spread, spread).real, 1e-9)
-    return _matrix(turn, b.mean() - turn * a.mean())
+    a, b = source @ _COMPLEX, target @ _COMPLEX
+    middle = complex(a.sum()) / len(a)
+    spread = a - middle
+    turn = complex(np.vdot(spread, b)) / max(float(np.vdot(spread, spread).real), 1e-9)
+    return _matrix(turn, complex(b.sum()) / len(b) - turn * middle)
 
 
 def window(centre: tuple[float, float], scale: float, roll: float, size: tuple[int, int]) -> Array:

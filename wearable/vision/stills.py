@@ -1,5 +1,6 @@
 """Finding the faces in a photo, which may be sideways, tilted or cropped tight to a face."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,6 +46,11 @@ def prominent(faces: list[Found]) -> list[Found]:
     real = [one for one in faces if one.face.confidence >= CONFIDENT] or faces
     widest = max((one.box.w for one in real), default=0)
     return [one for one in real if one.box.w >= widest / (2 if one.quality.flaw else 2.5)]
+
+
+def central(faces: list[Found], picture: Picture) -> Found | None:
+    centre = picture.shape[1] / 2, picture.shape[0] / 2
+    return min(faces, key=lambda one: math.dist(one.box.centre, centre), default=None)
 
 
 def _attempts(recognizer: Recognizer) -> Iterator[tuple[int, float]]:

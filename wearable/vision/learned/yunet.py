@@ -1,5 +1,6 @@
 """YuNet: boxes and five landmarks."""
 
+import math
 from pathlib import Path
 
 import cv2
@@ -24,25 +25,23 @@ class YuNet:
         padded[0, :, :height, :width] = cv2.split(picture)
         outputs = self._network.run(None, {"input": padded})
 
+        boxes: list[tuple[float, float, float, float]] = []
+        scores: list[float] = []
         cells = []
-        for level in range(len(_STRIDES)):
+        for level, stride in enumerate(_STRIDES):
             squares = (outputs[level] * outputs[3 + level]).ravel()
-            hits = np.flatnonzero(squares >= least**2)
-            cells += [
-                (square, level, cell)
-                for square, cell in zip(squares[hits].tolist(), hits.tolist(), strict=True)
-            ]
+            hits = (squares >= least**2).nonzero()[0]
+            scores += squares[hits].tolist()
+            shapes = outputs[6 + level][0, hits].tolist()
+            for cell, (dx, dy, log_w, log_h) in zip(hits.tolist(), shapes, strict=True):
+                row, column = divmod(cell, padded.shape[3] // stride)
+                w, h = math.exp(log_w) * stride, math.exp(log_h) * stride
+                boxes.append(((column + dx) * stride - w / 2, (row + dy) * stride - h / 2, w, h))
+                cells.append((level, cell, (column, row)))
 
-        faces: list[Face] = []
-        for square, level, cell in sorted(cells, reverse=True)[:_MOST_CELLS]:
-            stride = _STRIDES[level]
-            row, column = divmod(cell, padded.shape[3] // stride)
-            dx, dy, log_w, log_h = outputs[6 + level][0, cell].tolist()
-            w, h = 2.718281828**log_w, 2.718281828**log_h
-            box = Box(column + dx - w / 2, row + dy - h / 2, w, h).scaled(stride)
-            if all(box.overlap(face.box) < 0.3 for face in faces):
-                points = (
-                    outputs[9 + level][0, cell].reshape(5, 2) + np.array([column, row])
-                ) * stride
-                faces.append(Face(box, points, points, square**0.5))
+        faces = []
+        for kept in cv2.dnn.NMSBoxes(boxes, scores, 0, 0.3, top_k=_MOST_CELLS):
+            level, cell, corner = cells[kept]
+            points = (outputs[9 + level][0, cell].reshape(5, 2) + corner) * _STRIDES[level]
+            faces.append(Face(Box(*boxes[kept]), points, points, scores[kept] ** 0.5))
         return faces
