@@ -30,7 +30,7 @@ def test_each_refused_file_has_its_own_reason_and_costs_nothing_else(site, careg
     picture = cv2.imread(str(portrait("f_white")))
     files = {
         "empty.jpg": (b"", "the file is empty"),
-        "notes.txt": (b"milk, eggs", "not a"),
+        "notes.txt": (b"milk, eggs", "not a photo or a video"),
         "half.jpg": (ANNA[: len(ANNA) // 2], "cut short"),
         "wall.png": (jpeg(np.full((400, 400, 3), 128, np.uint8)), "no face"),
         "blurred.jpg": (jpeg(cv2.GaussianBlur(picture, (0, 0), 9)), "face"),
