@@ -29,6 +29,13 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return self.x + self.w / 2, self.y + self.h / 2
 
+    @property
+    def area(self) -> float:
+        return self.w * self.h
+
+    def padded(self, margin: float) -> Box:
+        return Box(self.x - margin, self.y - margin, self.w + 2 * margin, self.h + 2 * margin)
+
     def scaled(self, factor: float) -> Box:
         """The same box in a picture `factor` times as large."""
         return Box(self.x * factor, self.y * factor, self.w * factor, self.h * factor)
@@ -62,7 +69,7 @@ class Box(NamedTuple):
         w = min(self.x + self.w, other.x + other.w) - max(self.x, other.x)
         h = min(self.y + self.h, other.y + other.h) - max(self.y, other.y)
         shared = max(w, 0) * max(h, 0)
-        return shared and shared / (self.w * self.h + other.w * other.h - shared)
+        return shared and shared / (self.area + other.area - shared)
 
 
 class Frame(Protocol):

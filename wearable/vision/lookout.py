@@ -5,13 +5,12 @@ and then a sweep searches everywhere, out to 4.5 m, for whatever that missed.
 """
 
 import math
-from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 
 import cv2
 
 from wearable.records import Box, Frame, Picture
-from wearable.vision import geometry
+from wearable.vision import areas, geometry
 from wearable.vision.changes import changes
 from wearable.vision.quality import NARROWEST
 from wearable.vision.recognizer import Recognizer
@@ -21,8 +20,6 @@ STILL_SWEEP_EVERY = 10.0  # when nothing has changed since the last one
 NEAR = 1 / 23  # a face's share of the frame's width, at a little over 3 m
 FAR = 1 / 30
 _THUMBNAIL = 320  # pixels wide
-_MARGIN = 1.2  # around a change, in near faces
-_EDGE = 2.5  # how far in from a newly seen edge to search, in near faces
 _TILTED = 1.5  # the narrowest tilted face that is searched for, in near faces
 _DARK = 25
 
@@ -60,11 +57,14 @@ class Lookout:
         self.dark = is_dark(picture)
         zoom = max(side / _THUMBNAIL, 1)
         before, self.thumbnail = self.thumbnail, _thumbnail(picture, frame.size, zoom)
-        find = partial(self._find, picture, shrink)
+
+        def closely(area: Box) -> list[Box]:
+            find, tilts = partial(self._find, picture, shrink, area), self._recognizer.tilts
+            return find(far) or [b for roll in tilts if roll for b in find(_TILTED * near, roll)]
 
         if sweep or before is None or before.shape != self.thumbnail.shape:
             self._swept, self._stirred, self._unproven, self._covered = frame.time, False, [], whole
-            return find(whole, far) or self._find_tilted(find, whole, near)
+            return closely(whole)
 
         sway, changed = changes(before, self.thumbnail)
         self._stirred |= bool(changed) or sway is not None
@@ -72,48 +72,22 @@ class Lookout:
         if sway is not None:
             carry = partial(geometry.carry_box, sway * (1, 1, zoom))
             known, unproven = list(map(carry, known)), list(map(carry, unproven))
-            changed += self._uncovered(carry(self._covered), whole, near)
-        stirring = [box for box in known if any(box.overlap(r) for r in changed + unproven)]
-        areas = _joined([_padded(box, _MARGIN * near) for box in changed + unproven + stirring])
-        areas = [area.within(*frame.size) for area in areas]
-        if sum(area.w * area.h for area in areas) > 0.6 * whole.w * whole.h:
-            areas = [whole]
+            strips, self._covered = areas.uncovered(carry(self._covered), whole, near)
+            changed += strips
+        stirring = [box for box in known if any(map(box.overlap, changed + unproven))]
 
         found = []
-        for area in areas:
+        for area in areas.around(changed + unproven + stirring, whole, near):
             # A face may be blurred, tilted or far as it arrives, and then keep still. So a small
             # change that held no face gets a closer look the next time.
-            closer = area.w * area.h < whole.w * whole.h / 4 and any(map(area.overlap, unproven))
-            boxes = find(area, far if closer else near)
-            found += boxes or (self._find_tilted(find, area, near) if closer else [])
-        self._unproven = [
-            region
-            for region in changed
-            if min(region.w, region.h) > far * 0.7 and not any(map(region.overlap, found))
-        ]
+            if area.area < whole.area / 4 and any(map(area.overlap, unproven)):
+                found += closely(area)
+            else:
+                found += self._find(picture, shrink, area, near)
+        sizeable = (region for region in changed if min(region.w, region.h) > 0.7 * far)
+        self._unproven = [region for region in sizeable if not any(map(region.overlap, found))]
         still = [box for box in known if box not in stirring]
         return found + [box for box in still if not any(box.overlap(b) > 0.2 for b in found)]
-
-    def _uncovered(self, covered: Box, whole: Box, face: float) -> list[Box]:
-        """Strips along the edges where a turn of the head has shown more than sway does."""
-        (x, y, w, h), (width, height), depth = covered, whole[2:], _EDGE * face
-        beyond = [
-            (x, Box(0, 0, x + depth, height)),
-            (y, Box(0, 0, width, y + depth)),
-            (width - x - w, Box(x + w - depth, 0, width, height)),
-            (height - y - h, Box(0, y + h - depth, width, height)),
-        ]
-        strips = [strip.within(width, height) for gap, strip in beyond if gap > face / 2]
-        # Someone may have come since a place was last in view, so little is remembered.
-        kept = covered.joined(whole) if strips else covered
-        self._covered = (
-            kept.moved(face, face).within(width + 2 * face, height + 2 * face).moved(-face, -face)
-        )
-        return strips
-
-    def _find_tilted(self, find: Callable[..., list[Box]], area: Box, near: float) -> list[Box]:
-        tilts = filter(None, self._recognizer.tilts)
-        return [box for roll in tilts for box in find(area, _TILTED * near, roll)]
 
     def _find(
         self, picture: Picture, shrink: int, area: Box, narrowest: float, roll: int = 0
@@ -142,18 +116,3 @@ def _thumbnail(picture: Picture, size: tuple[int, int], zoom: float) -> Picture:
     wanted = max(round(size[0] / zoom), 1), max(round(size[1] / zoom), 1)
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     return cv2.resize(grey, wanted, interpolation=cv2.INTER_AREA)
-
-
-def _padded(box: Box, margin: float) -> Box:
-    return Box(box.x - margin, box.y - margin, box.w + 2 * margin, box.h + 2 * margin)
-
-
-def _joined(boxes: list[Box]) -> list[Box]:
-    """Boxes that cover these and do not overlap each other."""
-    apart: list[Box] = []
-    for box in boxes:
-        while touching := [other for other in apart if other.overlap(box)]:
-            apart = [other for other in apart if other not in touching]
-            box = reduce(Box.joined, touching, box)
-        apart.append(box)
-    return apart

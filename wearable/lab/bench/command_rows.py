@@ -81,12 +81,13 @@ def commands(shop: Workshop, recognizer: str) -> Iterator[Figure]:
         lists = [shop.run(home, "people", "list") for _ in range(_REPEATS)]
         yield _timed(f"`people list`, {people:,} people", lists, most)
         file = home.root / "backup"
-        for title, words in {
+        changes: dict[str, list[object]] = {
             "people rename": ["Made up 100", "Renamed"],
             "backup": [file, "--passphrase", "four plain words here"],
             "people remove": ["Renamed"],
             "restore": [file, "--passphrase", "four plain words here", "--yes"],
-        }.items():
+        }
+        for title, words in changes.items():
             cost = shop.run(home, *title.split(), *words)
             yield _timed(f"`{title}`, {people:,} people", [cost], None)
         if len(shop.run(home, "people", "list", "--json").lines) != people:

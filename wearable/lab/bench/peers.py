@@ -95,8 +95,8 @@ def enrol(peer: Peer, gallery: str, folder: str) -> None:
 
 
 def _pictures(file: str) -> Iterator[tuple[float, Picture]]:
-    if cv2.haveImageReader(file):
-        yield 0, cv2.imread(file)
+    if cv2.haveImageReader(file) and (picture := cv2.imread(file)) is not None:
+        yield 0, picture
         return
     video = cv2.VideoCapture(file, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
     while (picture := video.read()[1]) is not None:
