@@ -9,6 +9,7 @@ command = LazyGroup(
         "calibrate": "Rebuild the learned recogniser's files in models/.",
         "evaluate": "Measure friends named and strangers named.",
         "stages": "Measure the built-in detector and landmarks.",
+        "features": "Try other features in the built-in recogniser.",
         "reproduce": "Run the five papers' experiments.",
         "compare": "Put every method through one open-set test.",
         "hidden": "Try the papers' remedies for partly hidden faces.",
