@@ -53,10 +53,10 @@ def _sway(before: Picture, after: Picture) -> Array | None:
     """The shift, roll and zoom that most of a grid of patches agree on."""
     grid = _grid(*after.shape)
     stop = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.1
-    moved, followed, _ = cv2.calcOpticalFlowPyrLK(
+    moved, status, _ = cv2.calcOpticalFlowPyrLK(
         before, after, grid, grid.copy(), winSize=(16, 16), maxLevel=3, criteria=stop
     )
-    followed = followed.ravel() > 0
+    followed = status.ravel() > 0
     if followed.sum() < _FEWEST_PATCHES:
         return None
     sway, agreeing = cv2.estimateAffinePartial2D(

@@ -113,7 +113,7 @@ class _Head:
         if not area.size:
             return
         place = cv2.getRotationMatrix2D((self._half, self._half), tilt, 1)
-        place[:, 2] += x - left - self._half, y - top - self._half
+        place[:, 2] += np.array([x - left, y - top]) - self._half
         head, cover = (
             cv2.warpAffine(p, place, area.shape[1::-1]) for p in (self._picture, self._cover)
         )
