@@ -13,8 +13,9 @@ ip -n phone address add 10.42.0.2/24 dev wifi; ip -n phone link set wifi up
 systemd-run -u mock -p Type=dbus -p BusName=org.freedesktop.NetworkManager \
     /opt/rig/venv/bin/python /opt/rig/network_manager.py
 mkdir /run/systemd/system/wearable-web.service.d
-(printf '[Service]\\nExecStart=\\n'; systemctl cat wearable-web | sed -n '/^ExecStart=/s/$/ --idle 60/p'
-) >/run/systemd/system/wearable-web.service.d/soon.conf
+start=$(systemctl cat wearable-web | grep ^ExecStart=)
+printf '%s\\n' '[Service]' ExecStart= "$start --idle 30" \
+    >/run/systemd/system/wearable-web.service.d/soon.conf
 systemctl daemon-reload
 """
 CURL = "ip netns exec phone curl -sSL -b /run/cookies -c /run/cookies"
@@ -49,8 +50,8 @@ def check_the_menu_opens_the_page_to_a_phone_with_the_card_and_a_press(headset):
 
     page, post = form("/add")
     draft = address + re.search(r'action="(/add/\w+)/files', page)[1]
-    headset.sh(f"{post} -F files=@/opt/rig/faces/{FACES[NEWCOMER]}.jpg {draft}/files")
-    headset.sh(f"{post} -F name={NEWCOMER} {draft}")
+    headset.sh(f"{post} --fail -F files=@/opt/rig/faces/{FACES[NEWCOMER]}.jpg {draft}/files")
+    headset.sh(f"{post} --fail -F consent=on -F name={NEWCOMER} {draft}")
     headset.names(NEWCOMER)
 
     headset.until("the idle page to close", lambda: hotspot()[-1] == "down", 90)
