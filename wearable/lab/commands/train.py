@@ -24,11 +24,10 @@ def command(data: Path, out: Path | None, cache: Path | None, only: str | None) 
     is written until every file is ready.
     """
     out = out or shipped("models")
-    for folder in filter(None, (out, cache)):
-        if not folder.is_dir():
-            raise WearableError(f"{folder}: no such folder")
+    if not out.is_dir():
+        raise WearableError(f"{out}: no such folder")
+    labelled = teacher.label(data, cache)
     with tempfile.TemporaryDirectory() as scratch:
-        labelled = teacher.label(data, cache or Path(scratch))
         for draft in build.build(labelled, data, Path(scratch), only, out):
             with replacing(out / draft.name) as file:
                 file.write(draft.read_bytes())

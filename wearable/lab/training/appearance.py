@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 from scipy import linalg
 from sklearn.cluster import KMeans
 
 from wearable.cli.output import progress
 from wearable.lab.calibration import People, calibrate
-from wearable.lab.training import wear
+from wearable.lab.training import photos, wear
 from wearable.lab.training.landmarks import Labelled
 from wearable.records import Array, Picture
 from wearable.vision.builtin import points
@@ -57,7 +56,7 @@ def measure(labelled: Labelled, fitter: Fitter, features: Features, copies: int 
     rng = np.random.default_rng(0)
     rows = []
     for photo, truth in progress(labelled, "Measuring faces"):
-        views = _copies(cv2.imread(str(photo.path)), truth, copies, rng)
+        views = _copies(photos.read(photo.path), truth, copies, rng)
         for copy, (picture, shape) in enumerate(views):
             box = wear.astray(points.box_of(shape), 0.1, rng)
             fitted, confidence = fitter.fit(picture, box)

@@ -21,6 +21,11 @@ def _save(path: Path, arrays: trained.Arrays) -> Path:
     return path
 
 
+def version(aam: Path, describer: Path) -> str:
+    """Stores cache vectors under this, so it changes whenever they would."""
+    return f"{zlib.crc32(aam.read_bytes() + describer.read_bytes()):08x}"
+
+
 def build(labelled: Labelled, data: Path, folder: Path, only: str | None, old: Path) -> list[Path]:
     """The files written in `folder`. If `only` is "appearance", it rests on the AAM in `old`."""
     files, aam = [], old / "aam.npz"
@@ -35,8 +40,7 @@ def build(labelled: Labelled, data: Path, folder: Path, only: str | None, old: P
     views = appearance.measure(labelled, fitter, Features(fitter.model))
     describer = _save(folder / "appearance.npz", appearance.fit(views)._asdict())
     facts = {
-        # Stores cache vectors under the version, so it must change whenever they would.
-        "version": f"{zlib.crc32(aam.read_bytes() + describer.read_bytes()):08x}",
+        "version": version(aam, describer),
         "calibration": appearance.calibration(views)._asdict(),
     }
     (folder / "builtin.json").write_text(json.dumps(facts) + "\n")

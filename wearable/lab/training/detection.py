@@ -31,7 +31,7 @@ def wiring() -> Array:
 
 def _faces(labelled: Labelled, rng: wear.Random) -> Iterator[Array]:
     for photo, shape in progress(labelled, "Cutting faces"):
-        picture = cv2.imread(str(photo.path))
+        picture = photos.read(photo.path)
         for _ in range(2):
             width = rng.uniform(18, 44)
             small, moved = wear.restage(picture, shape, width, rng.normal(0, 9), 1.7)
@@ -43,11 +43,12 @@ def _faces(labelled: Labelled, rng: wear.Random) -> Iterator[Array]:
 
 def _faceless(labelled: Labelled, data: Path, rng: wear.Random) -> Iterator[Picture]:
     for path in progress(photos.scenery(data), "Searching scenery"):
-        picture = grey(cv2.imread(str(path)))
+        picture = grey(photos.read(path))
         yield from (picture, cv2.flip(picture, 0), cv2.transpose(picture))
     # Overturned, news photos give the clothes, hands and lettering that scenery lacks.
     for photo, _ in progress(labelled[::2], "Searching overturned photos"):
-        yield np.ascontiguousarray(np.rot90(grey(cv2.imread(str(photo.path))), rng.integers(1, 4)))
+        turns = int(rng.integers(1, 4))
+        yield np.ascontiguousarray(np.rot90(grey(photos.read(photo.path)), turns))
 
 
 def train(labelled: Labelled, data: Path) -> Arrays:
@@ -60,9 +61,9 @@ def train(labelled: Labelled, data: Path) -> Arrays:
         for found in cascade.detectMultiScale(picture, detector.GROWTH, 0)
         for reach in (0, 0.04, 0.04, 0.08, 0.08, 0.12)
     ]
-    windows = np.array(faces + mistakes).reshape(-1, WINDOW, WINDOW)
-    windows = np.concatenate([windows, windows[:, :, ::-1]]).reshape(-1, WINDOW**2)
-    truth = np.tile(np.float32([1] * len(faces) + [0] * len(mistakes)), 2)[:, None]
+    squares = np.array(faces + mistakes).reshape(-1, WINDOW, WINDOW)
+    windows = np.concatenate([squares, squares[:, :, ::-1]]).reshape(-1, WINDOW**2)
+    truth = np.tile(np.array([1] * len(faces) + [0] * len(mistakes), np.float32), 2)[:, None]
     network = networks.train(windows, truth, wiring(), 30, odds=True, rate=5e-3, decay=0.1)
     # A face lost here is lost for good, while a false box only costs one fit.
     bar = np.quantile(network(windows[: len(faces)]), 1 - KEPT)

@@ -67,7 +67,7 @@ def _example(picture: Picture, shape: Array, reach: float, rng: wear.Random) -> 
 
 def _examples(labelled: Labelled, reaches: list[float], rng: wear.Random) -> Iterator[Example]:
     for photo, shape in progress(labelled, "Tilting and spoiling"):
-        picture = cv2.imread(str(photo.path))
+        picture = photos.read(photo.path)
         for reach in reaches:
             tilt = rng.uniform(-42, 42) if rng.integers(2) else rng.normal(0, 10)
             yield _example(*wear.worn(picture, shape, tilt, rng), reach, rng)
@@ -99,7 +99,7 @@ def _unfit(labelled: Labelled, data: Path, rng: wear.Random) -> Iterator[Picture
     """Views of what must never be named: scenery, profiles, and faces overturned or blurred."""
     cascade = detector.cascade()
     for path in photos.scenery(data):
-        picture = cv2.imread(str(path))
+        picture = photos.read(path)
         for found in cascade.detectMultiScale(picture, detector.GROWTH, 0):
             for _ in range(3):
                 box = detector.face_in(Box(*map(float, found)))
@@ -110,11 +110,11 @@ def _unfit(labelled: Labelled, data: Path, rng: wear.Random) -> Iterator[Picture
             yield fitter.view_of(picture, Box(x, y, side, side))
     head = np.mean([shape for photo, shape in labelled if photo.source == "room"], 0)
     for path in photos.profiles(data):
-        picture = cv2.imread(str(path))
+        picture = photos.read(path)
         for _ in range(20):
             yield _example(*wear.worn(picture, head, rng.normal(0, 10), rng), 0.35, rng)[0]
     for photo, shape in labelled:
-        picture = cv2.imread(str(photo.path))
+        picture = photos.read(photo.path)
         for turn in (rng.choice([90, 270]), 180, rng.uniform(80, 280)):
             yield _example(*wear.worn(picture, shape, turn + rng.normal(0, 8), rng), 0.2, rng)[0]
         if rng.integers(2):

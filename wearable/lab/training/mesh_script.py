@@ -24,7 +24,7 @@ def main() -> None:
     for job, (path, x, y, side) in enumerate(jobs):
         step = side / SIDE
         square = cv2.warpAffine(
-            cv2.cvtColor(cv2.imread(path), cv2.COLOR_BGR2RGB),
+            cv2.cvtColor(np.asarray(cv2.imread(path)), cv2.COLOR_BGR2RGB),
             np.array([[step, 0, x], [0, step, y]]),
             (SIDE, SIDE),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,

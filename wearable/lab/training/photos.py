@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from wearable.errors import WearableError
-from wearable.records import Array
+from wearable.records import Array, Picture
 from wearable.vision.builtin.points import IBUG
 
 RELATING = 50  # the first photos of lfpw relate point schemes; the rest only measure
@@ -23,6 +24,13 @@ def listed(data: Path, pattern: str) -> list[Path]:
     if not paths:
         raise WearableError(f"{data / pattern}: no such files; --data must be the face data folder")
     return paths
+
+
+def read(path: Path) -> Picture:
+    picture = cv2.imread(str(path))
+    if picture is None:
+        raise WearableError(f"{path}: not a photo")
+    return picture
 
 
 def _london(data: Path) -> list[Path]:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from wearable.cli.output import progress
@@ -46,7 +45,7 @@ def cmu_mit(data: Path) -> dict[Path, list[Box]]:
 def detector_figures(detector: Detector, data: Path) -> dict[str, Tally]:
     tallies = defaultdict(list)
     for path, truths in progress(cmu_mit(data).items(), "Searching cmu_mit"):
-        judged = detector.propose(cv2.imread(str(path)))
+        judged = detector.propose(photos.read(path))
         tallies["haar"].append(tally([box for _, box in judged], truths))
         tallies["abann"].append(tally([box for odds, box in judged if odds > 0], truths))
     return {method: Tally(*np.sum(each, 0).tolist()) for method, each in tallies.items()}
@@ -54,9 +53,9 @@ def detector_figures(detector: Detector, data: Path) -> dict[str, Tally]:
 
 def landmark_errors(recognizer: BuiltinRecognizer, data: Path) -> dict[str, Array]:
     """The error on each measuring photo of lfpw, by where the fit starts. NaN: not found."""
-    errors = defaultdict(list)
+    errors: dict[str, list[Array | float]] = defaultdict(list)
     for path, truth in progress(photos.lfpw(data)[photos.RELATING :], "Fitting lfpw"):
-        picture, true_box = cv2.imread(str(path)), points.box_of(truth)
+        picture, true_box = photos.read(path), points.box_of(truth)
         shape = recognizer.fitter.fit(picture, true_box)[0]
         errors["true box"].append(points.error(shape, truth))
         found = [f.box for f in stills.find_faces(recognizer, picture)]

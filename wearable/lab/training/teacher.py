@@ -3,10 +3,10 @@
 import hashlib
 import json
 import subprocess
+import tempfile
 import venv
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from wearable.errors import WearableError
@@ -58,15 +58,21 @@ def relate(meshes: Array, shapes: Array) -> Array:
     return weights
 
 
-def label(data: Path, cache: Path) -> list[tuple[Photo, Array]]:
-    """The training photos that the teacher is sure of, each with its shape."""
+def label(data: Path, cache: Path | None) -> list[tuple[Photo, Array]]:
+    """The training photos that the teacher is sure of, each with its shape.
+
+    `cache` is a folder in which to keep the teacher and its answers for another time.
+    """
+    if cache and not cache.is_dir():
+        raise WearableError(f"{cache}: no such folder")
     known = photos.lfpw(data)[: photos.RELATING]
     wanted = photos.faces(data)
     jobs = [(str(path), *points.box_of(shape).grown(2.2)[:3]) for path, shape in known]
     for photo in wanted:
-        height, width = cv2.imread(str(photo.path)).shape[:2]
+        height, width = photos.read(photo.path).shape[:2]
         jobs.append((str(photo.path), (width - height) / 2, 0, height))
-    meshes = _meshes(jobs, cache)
+    with tempfile.TemporaryDirectory() as scratch:
+        meshes = _meshes(jobs, cache or Path(scratch))
 
     shapes = np.array([shape for _, shape in known])
     both = meshes[: len(known)].transpose(1, 0, 2, 3).reshape(2 * len(known), -1, 2)

@@ -37,10 +37,10 @@ def spoil(picture: Picture, width: float, rng: Random) -> Picture:
     tones = 255 * tones * rng.uniform(0.55, 1.1) * np.exp(rng.normal(0, 0.05, 3))
     picture = cv2.LUT(picture, tones.clip(0, 255).astype(np.uint8)[None])
     size = picture.shape[1::-1]
-    light = np.exp(rng.normal(0, 0.2, (3, 3))).astype(np.float32)
-    light = cv2.resize(light, size, interpolation=cv2.INTER_CUBIC)
+    patches = np.exp(rng.normal(0, 0.2, (3, 3))).astype(np.float32)
+    light: Array = cv2.resize(patches, size, interpolation=cv2.INTER_CUBIC)
     noise = (rng.random(light.shape, np.float32) - 0.5) * rng.uniform(0, 8)
-    lit = cv2.multiply(picture, cv2.merge([light] * 3), dtype=cv2.CV_32F) + cv2.merge([noise] * 3)
+    lit = picture * light[..., None] + noise[..., None]
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))]
     jpeg = cv2.imencode(".jpg", cv2.convertScaleAbs(lit), quality)[1]
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
@@ -77,7 +77,7 @@ def worn(
     if rng.random() < 0.12:  # a photo cropped tight, or a face at the edge of the frame
         left, top = np.maximum(shape.min(0) - rng.uniform(-0.05, 0.4, 2) * width, 0).astype(int)
         right, bottom = (shape.max(0) + rng.uniform(-0.05, 0.4, 2) * width).astype(int)
-        return picture[top:bottom, left:right], shape - np.float32([left, top])
+        return picture[top:bottom, left:right], shape - np.array([left, top], np.float32)
     return picture, shape
 
 

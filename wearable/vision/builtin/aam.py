@@ -5,11 +5,10 @@ Shapes are 42 complex points. An upright shape is about 1 wide and centred on 0.
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from wearable.records import Array, Picture
-from wearable.vision.builtin.patches import Pose, as_complex, as_xy
+from wearable.vision.builtin.patches import Pose, as_complex, as_xy, sample
 from wearable.vision.builtin.trained import Arrays
 
 
@@ -33,10 +32,7 @@ class ShapeModel(NamedTuple):
 
 def texture(picture: Picture, shape: Array, corners: Array) -> Array:
     """The grey levels under the mesh, warped triangle by triangle, at mean 0 and length 1."""
-    places = corners @ as_xy(shape)
-    levels = cv2.remap(
-        picture, places[None], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )[0].astype(np.float32)
+    levels = sample(picture, (corners @ as_xy(shape))[None])[0].astype(np.float32)
     levels -= levels.mean()
     return levels / (np.linalg.norm(levels) + 1)
 

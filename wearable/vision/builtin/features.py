@@ -13,7 +13,7 @@ import numpy as np
 from wearable.records import Array, Picture
 from wearable.vision.builtin import gradients, points
 from wearable.vision.builtin.aam import ShapeModel
-from wearable.vision.builtin.patches import as_complex, as_xy, cut, grey
+from wearable.vision.builtin.patches import as_complex, as_xy, cut, grey, sample
 
 WIDTH = 80  # pixels across the warped face
 CELL = 4  # pixels
@@ -76,7 +76,7 @@ class Features:
     def _half(self, patch: Array, upright: Array) -> Array:
         places = self._cells @ upright * _CUT_WIDTH + (_CUT_SIDE - 1) / 2
         places = cv2.resize(places.reshape(ROWS, COLUMNS, 2), (COLUMNS * CELL, ROWS * CELL))
-        maps = self._maps(cv2.remap(patch, places, None, cv2.INTER_LINEAR))
+        maps = self._maps(sample(patch, places))
         rows = (_DOWN @ maps.reshape(len(maps), -1)).reshape(ROWS, *maps.shape[1:])
         histograms = (_ACROSS @ rows).reshape(ROWS * COLUMNS, -1)[self._on_face]
         return np.append(np.sqrt(histograms), _DISTANCES * points.distances(upright))

@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from wearable.records import Array, Box, Picture
-from wearable.vision.builtin import gradients
+from wearable.vision.builtin import gradients, points
 from wearable.vision.builtin.aam import AppearanceModel, ShapeModel
-from wearable.vision.builtin.patches import Pose, as_xy, cut, grey
+from wearable.vision.builtin.patches import Pose, as_complex, as_xy, cut, grey
 from wearable.vision.builtin.trained import Arrays, Network
 
 WIDTH = 72  # of the face in a view
 SIDE = 176
 START = Pose((SIDE - 1) * (0.5 + 0.5j), WIDTH)  # where the box lies in its view
+AGREEING = 0.08  # two fits that differ by more are not both right
 
 
 class Stage(NamedTuple):
@@ -73,7 +74,16 @@ class Fitter:
         view = view_of(picture, box)
         shape = descend(view, self.model, self.steps)
         odds = self.check(evidence(view, shape, self.model, self.appearance))[0]
+        if odds > 0:
+            shape = self._steadied(view, shape)
         return as_xy(Pose.of_box(box).place(START.undo(shape))), float(0.5 + np.tanh(odds / 2) / 2)
+
+    def _steadied(self, view: Picture, shape: Array) -> Array:
+        """Averaged with a fit to the mirror image, whose errors are partly different ones."""
+        reflected = descend(cv2.flip(view, 1), self.model, self.steps)
+        second = points.mirrored(as_xy(reflected), SIDE)
+        agree = points.error(second, as_xy(shape)) < AGREEING
+        return (shape + as_complex(second)) / 2 if agree else shape
 
 
 def descend(view: Picture, model: ShapeModel, steps: list[Network]) -> Array:

@@ -7,7 +7,9 @@ from wearable.records import Array
 
 DIRECTIONS = 8
 _ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
-_VOTES = np.float32([np.cos(_ANGLES), np.sin(_ANGLES), np.full(DIRECTIONS, -np.cos(_ANGLES[1]))])
+_VOTES = np.array(
+    [np.cos(_ANGLES), np.sin(_ANGLES), np.full(DIRECTIONS, -np.cos(_ANGLES[1]))], np.float32
+)
 
 
 def directions(patch: Array) -> Array:
@@ -24,7 +26,9 @@ def directions(patch: Array) -> Array:
 
 
 _LINES = _ANGLES[: DIRECTIONS // 2]
-_BENDS = np.float32([np.cos(_LINES) ** 2 - 0.25, np.sin(2 * _LINES), np.sin(_LINES) ** 2 - 0.25])
+_BENDS = np.array(
+    [np.cos(_LINES) ** 2 - 0.25, np.sin(2 * _LINES), np.sin(_LINES) ** 2 - 0.25], np.float32
+)
 
 
 def ridges(patch: Array) -> Array:
@@ -55,7 +59,7 @@ def pool(maps: Array, sites: Array, cell: float, cells: int) -> Array:
     side, _, channels = maps.shape
     pixels = (np.arange(side, dtype=np.float32) - (side - 1) / 2) / cell
     grid = np.arange(cells, dtype=np.float32) - (cells - 1) / 2
-    centres = np.float32([sites.real, sites.imag])[..., None] / cell + grid
+    centres = np.array([sites.real, sites.imag], np.float32)[..., None] / cell + grid
     across, down = np.maximum(1 - np.abs(centres[..., None] - pixels), 0) / np.float32(cell)
     rows = down.reshape(-1, side) @ maps.reshape(side, -1)
     return across[:, None] @ rows.reshape(len(sites), cells, side, channels)

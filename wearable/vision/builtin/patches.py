@@ -52,5 +52,11 @@ def cut(picture: Picture, pose: Pose, width: float, side: int) -> Picture:
     return geometry.cut(picture, geometry.window(centre, width / abs(pose.axis), roll, size), size)
 
 
+def sample(picture: Picture, places: Array) -> Picture:
+    """The levels at (rows, columns, 2) float32 places."""
+    x, y = places[..., 0], places[..., 1]
+    return cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
 def grey(picture: Picture) -> Picture:
     return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)

@@ -47,7 +47,7 @@ _CHEEKS, _EYE_CORNERS = at(0, 16), at(36, 45)
 
 def mirrored(shape: Array, width: float) -> Array:
     """The same face's shape in the mirror image of a picture `width` pixels wide."""
-    return shape[MIRROR] * np.float32([-1, 1]) + np.float32([width - 1, 0])
+    return shape[MIRROR] * np.array([-1, 1], np.float32) + np.array([width - 1, 0], np.float32)
 
 
 def anchors(shape: Array) -> Array:

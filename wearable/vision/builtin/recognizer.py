@@ -29,7 +29,8 @@ class BuiltinRecognizer:
         self._geometry = None if features == "appearance" else GEOMETRY[features]
         self.detector = Detector(trained.load(self._folder / "detector.npz"))
         self.fitter = Fitter(trained.load(self._folder / "aam.npz"))
-        facts = json.loads((self._folder / "builtin.json").read_text())
+        with trained.reading(path := self._folder / "builtin.json"):
+            facts = json.loads(path.read_text())
         self.version = f"{features}-{facts['version']}"
         self.calibration = Calibration(**facts["calibration"])
 

@@ -1,5 +1,8 @@
 """The trained files: named arrays, with no pickles, and the small networks among them."""
 
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -12,13 +15,18 @@ from wearable.records import Array
 Arrays = dict[str, Array]
 
 
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, EOFError, BadZipFile, zlib.error) as error:
+        raise WearableError(f"{path}: missing or damaged; install the program again") from error
+
+
 def load(path: Path) -> Arrays:
     """Weights are stored as float16 and computed with as float32."""
-    try:
-        with np.load(path, allow_pickle=False) as file:
-            return {name: file[name].astype(np.float32) for name in file}
-    except (OSError, ValueError, EOFError, BadZipFile) as error:
-        raise WearableError(f"{path}: missing or damaged; install the program again") from error
+    with reading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        return {name: arrays[name].astype(np.float32) for name in arrays}
 
 
 class Network(NamedTuple):

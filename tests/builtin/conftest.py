@@ -1,0 +1,14 @@
+import pytest
+
+from wearable.vision.builtin import BuiltinRecognizer
+
+
+@pytest.fixture(scope="session")
+def builtin():
+    return BuiltinRecognizer()
+
+
+@pytest.fixture(scope="session")
+def fitted(builtin, faces):
+    """Each averaged face, as its picture and its fit."""
+    return {name: (p, builtin.fit(p, builtin.find(p, 60)[0])) for name, p in faces.items()}
