@@ -6,8 +6,8 @@ from scipy.ndimage import correlate
 from wearable.lab.papers import abann, dct_ga_svm, descriptors, splits, svm
 from wearable.lab.papers.mlp_asm import Asm, Perceptrons, Profile
 from wearable.lab.portraits import subject
-from wearable.vision.builtin import BuiltinRecognizer, fitter, points
-from wearable.vision.builtin.patches import Pose, as_complex, as_xy, grey
+from wearable.vision.builtin import BuiltinRecognizer, detector, fitter, points
+from wearable.vision.builtin.patches import Pose, as_complex, as_xy
 
 LABELS = np.repeat([0, 1, 2], [7, 3, 10])
 
@@ -60,13 +60,14 @@ def test_an_svms_margin_is_lower_between_classes():
     assert margins[0].max() > margins[1].max() > 0
 
 
-def test_the_network_alone_likes_the_face_best(builtin, fitted):
-    _, picture, face, _ = fitted[0]
-    scale = 28 / face.box.w
-    small = cv2.resize(grey(picture), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    best = abann.scan(builtin.detector.network, small, 0)[0]
-    assert best.overlap(face.box.scaled(scale)) > 0.4
-    assert abann.scan(builtin.detector.network, small, 1e9) == []
+def test_a_scan_gives_one_box_where_its_network_answers():
+    patch = cv2.resize(np.random.default_rng(0).integers(256, size=(5, 5), dtype="u1"), (20, 20))
+    template = detector.levelled(patch.ravel())[:, None] / patch.size
+    picture = np.zeros((90, 120), np.uint8)
+    picture[24:48, 60:84] = cv2.resize(patch, (24, 24))
+    (box,) = abann.scan(lambda windows: windows @ template, picture, 0.7)
+    assert box == pytest.approx((60, 24, 24, 24))
+    assert abann.scan(lambda windows: windows @ template, picture, 1) == []
 
 
 @pytest.mark.parametrize("texture", [Profile, Perceptrons])
