@@ -95,6 +95,34 @@ def test_among_bystanders_it_takes_the_face_that_the_photos_share(wearable, who,
     assert [who(face) for face in (ANNA, BEN, STRANGER)] == ["Anna", None, None]
 
 
+@pytest.mark.parametrize(
+    ("sigma", "width", "bystander", "copies"),
+    [(12, 260, 80, 1), (0.1, 80, 230, 1), (5, 130, 130, 2), (99, 260, 80, 1)],
+    ids=["blurred", "small", "blurred in both", "not found"],
+)
+def test_a_bystander_is_not_saved_in_place_of_a_friend_who_is_hard_to_see(
+    wearable, listed, faces, tmp_path, sigma, width, bystander, copies
+):
+    for copy in range(copies):
+        friend = blurred(faces[ANNA], sigma * 140 / width), 0.5, width
+        saved(tmp_path / f"in/{copy}.jpg", room(friend, (faces[BEN], 0.86, bystander + copy)))
+    result = wearable("enroll", "Anna", tmp_path / "in")
+    assert result.exit_code == 1 and "--face" in result.stderr and listed() == {}
+
+
+def test_faces_are_counted_once_everyone_has_come_into_the_video(wearable, who, tmp_path):
+    clip = write_clip(tmp_path / "two.avi", [Visit(ANNA, 0.3, 1, 0.25), Visit(BEN, 0, 1, 0.75)], 1)
+    assert wearable("enroll", "Anna", clip, "--face", 1).exit_code == 0
+    assert (who(ANNA), who(BEN)) == ("Anna", None)
+
+
+def test_a_mistyped_option_is_not_a_name(wearable, listed):
+    refused = wearable("enroll", "--ad", "Anna", portrait(ANNA))
+    assert refused.exit_code == 2 and "--add" in refused.stderr
+    assert wearable("enroll", "--", "--ad", portrait(ANNA)).exit_code == 0
+    assert listed() == {"--ad": 1}
+
+
 def test_a_photo_of_somebody_else_is_dropped(wearable, listed, who, faces, tmp_path):
     again = saved(tmp_path / "again.jpg", tilted(faces[ANNA], 8))
     result = wearable("enroll", "Anna", portrait(ANNA), portrait(BEN), again)
@@ -103,7 +131,7 @@ def test_a_photo_of_somebody_else_is_dropped(wearable, listed, who, faces, tmp_p
 
 
 def test_a_time_chooses_among_the_people_in_a_video(wearable, listed, who, tmp_path):
-    clip = write_clip(tmp_path / "two.avi", [Visit(ANNA, 0, 1.5), Visit(BEN, 1.5, 3)], 3)
+    clip = write_clip(tmp_path / "two.avi", [Visit(ANNA, 0, 1), Visit(BEN, 1, 3)], 3)
     assert "not clear who" in wearable("enroll", "Ben", clip).stderr
     assert "ends before" in wearable("enroll", "Ben", clip, "--at", "1:00").stderr
     assert wearable("enroll", "Ben", clip, "--at", 1.6).exit_code == 0
@@ -125,8 +153,9 @@ def test_import_reports_what_it_skips_and_saves_the_rest(wearable, listed, faces
 
 def test_identify_finishes_every_file_and_then_fails(wearable, tmp_path):
     wall = saved(tmp_path / "wall.jpg", room())
-    result = wearable("identify", "--json", tmp_path / "gone.jpg", wall, portrait(ANNA))
-    gone, empty, stranger = result.lines
-    assert result.exit_code == 1 and gone.keys() == {"file", "error"}
+    (hollow := tmp_path / "hollow").mkdir()
+    result = wearable("identify", "--json", tmp_path / "gone.jpg", wall, portrait(ANNA), hollow)
+    gone, empty, stranger, folder = result.lines
+    assert result.exit_code == 1 and gone.keys() == folder.keys() == {"file", "error"}
     assert empty == {"file": str(wall), "faces": []}
     assert stranger["faces"][0]["name"] is None and len(stranger["faces"][0]["box"]) == 4

@@ -29,6 +29,10 @@ def test_list_imports_nothing_heavy(store, samples):
 @pytest.mark.parametrize("separator", [[], ["--"]])
 def test_odd_names_stay_text(store, samples, wearable, name, separator):
     store.add("Anna", samples())
+    if name.startswith("--") and not separator:  # far likelier a mistyped option
+        assert wearable("people", "rename", "anna", name).exit_code == 2
+        assert store.named("Anna")
+        return
     assert wearable("people", "rename", *separator, "anna", name).exit_code == 0
     assert wearable("people", "list").stdout == f"{name}  (2 samples)\n"
     assert wearable("people", "remove", *separator, name).exit_code == 0

@@ -107,12 +107,12 @@ def test_a_stale_name_is_dropped_and_does_not_count_as_said():
     assert ANNA in rig.named
 
 
-@pytest.mark.parametrize("track", [BEN, 77])
-def test_a_waiting_name_is_not_pinned_on_whoever_takes_that_place(track):
+@pytest.mark.parametrize(("track", "across"), [(BEN, 0.9), (77, 0.5), (77, 0.64)])
+def test_a_waiting_name_is_not_pinned_on_whoever_takes_that_place(track, across):
     rig = Rig()
     rig.see(friend(ANNA, 0.1), seconds=0.3)
     rig.see(friend(BEN), seconds=0.6)
-    rig.see(face(track, Verdict.PENDING), seconds=5)
+    rig.see(face(track, Verdict.PENDING, across), seconds=5)
     assert rig.named == [ANNA]
 
 

@@ -135,3 +135,25 @@ def test_in_a_group_only_the_name_that_the_wearer_picks_is_counted(chosen):
     rig.do("press")
     assert rig.actions(Withdraw) == [Withdraw(BEN)] * chosen
     assert rig.named[2:] == [ANNA] * chosen
+
+
+@pytest.mark.parametrize(("delay", "taken"), [(0.1, "I take back Anna"), (0.9, "wrong name. Anna")])
+def test_a_double_press_as_the_next_name_starts_is_not_pinned_on_it(delay, taken):
+    rig = Rig()
+    rig.see(friend(ANNA, 0.1), seconds=0.3)
+    rig.view = friend(ANNA, 0.1), friend(BEN, 0.9)
+    rig.run_until("Ben")
+    rig.run(delay)
+    rig.do("double")
+    assert taken in rig.texts[-1]
+
+
+def test_a_withdrawal_ends_after_two_minutes_away_however_often_they_came_before():
+    rig = Rig(look_every=1)
+    rig.see(friend(ANNA), seconds=4)
+    rig.see(seconds=130)
+    rig.see(friend(ANNA), seconds=4)
+    rig.do("double")
+    rig.see(seconds=130)
+    rig.see(friend(ANNA), seconds=4)
+    assert rig.named == [ANNA] * 3

@@ -90,6 +90,7 @@ def test_a_face_missed_for_one_look_keeps_its_track(watch, faces):
 def test_one_name_is_never_on_two_faces(watch, faces):
     scenes = watch(room((faces[ANNA], 0.3, 120), (faces[ANNA], 0.7, 110)), 2)
     assert {tuple(people(scene)) for scene in scenes} == {(None, None)}
+    assert {face.verdict for face in scenes[-1].sightings} == {Verdict.UNCLEAR}
 
 
 def test_a_blurred_friend_is_not_named(watch, faces):
@@ -112,7 +113,7 @@ def test_a_damaged_frame_is_passed_over(either, gallery):
 
 def test_darkness_is_told_from_an_empty_room(watch):
     assert not watch(room(), 0.5)[-1].dark
-    assert watch(room() // 12, 0.5)[-1].dark
+    assert watch(cv2.circle(room() // 12, (900, 90), 20, (255, 255, 255), -1), 0.5)[-1].dark
 
 
 def test_a_picture_scores_the_same_as_a_photo_and_as_a_frame(either, gallery, faces):

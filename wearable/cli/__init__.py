@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 
 import click
 
@@ -52,10 +53,15 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except WearableError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:  # such as a full disk under standard output
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise click.ClickException(str(error)) from error
 
 
 def main() -> None:
     # The matrices are small, and idle worker threads spin, which costs battery.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that drafts are cleared away
     LazyGroup(__name__, COMMANDS, "Tells you who is in front of you.")(prog_name="wearable")

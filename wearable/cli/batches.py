@@ -15,13 +15,14 @@ _MOST_THREADS = 4  # each may hold a decoded 48-megapixel photo
 
 def files_in(paths: Iterable[str]) -> list[str]:
     """The paths as given, with each folder replaced by the files below it that are not hidden."""
-    files = []
+    files: list[str] = []
     for path in paths:
-        if not Path(path).is_dir():
-            files.append(path)
+        before = len(files)
         for folder, folders, names in os.walk(path):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             files += [str(Path(folder, name)) for name in sorted(names) if not name.startswith(".")]
+        if len(files) == before:  # a file; or an empty folder, which its reader will report
+            files.append(path)
     return files
 
 

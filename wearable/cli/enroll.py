@@ -13,7 +13,7 @@ from wearable.cli.enrolment import (
     skip_words,
 )
 from wearable.cli.output import progress
-from wearable.cli.people import TAKES_NAMES
+from wearable.cli.people import TakesNames
 from wearable.cli.session import open_session
 from wearable.errors import WearableError
 from wearable.people import names
@@ -35,7 +35,7 @@ def _seconds(_context: click.Context, _option: click.Parameter, text: str | None
     return seconds
 
 
-@click.command(context_settings=TAKES_NAMES)
+@click.command(cls=TakesNames)
 @click.argument("name")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option(

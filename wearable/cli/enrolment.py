@@ -7,7 +7,7 @@ import click
 from wearable.cli.output import show, tell
 from wearable.people.store import Store
 from wearable.recognition.gallery import Gallery
-from wearable.recognition.gather import Skipped
+from wearable.recognition.gather import SEVERAL, Skipped
 from wearable.records import Person
 from wearable.vision.recognizer import Recognizer
 
@@ -19,6 +19,10 @@ add_option = click.option(
 def skip_words(skipped: Skipped) -> str:
     path, reason, boxes = skipped
     hint = f"; choose with `enroll --face N`, 1 to {len(boxes)} from the left" if boxes else ""
+    if len(boxes) == 1:
+        hint = "; if it is theirs, use `enroll --face 1`"
+    elif reason == SEVERAL:
+        hint = "; in a video, choose with `enroll --at TIME` and `--face N`"
     return f"{path}: {reason}{hint}"
 
 

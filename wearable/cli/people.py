@@ -1,6 +1,7 @@
 """`wearable people`: list, rename, adjust, merge and remove."""
 
 import difflib
+from itertools import takewhile
 
 import click
 
@@ -11,8 +12,26 @@ from wearable.people import names
 from wearable.people.store import Store
 from wearable.records import Person
 
-# A name may start with a dash. These commands have no short option, not even -h, to mistake it for.
-TAKES_NAMES = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+class TakesNames(click.Command):
+    """A name may start with one dash, so there is no short option to mistake it for, not even -h.
+
+    Two dashes are a mistyped option, unless they come after `--`.
+    """
+
+    ignore_unknown_options = True
+
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["--help"]
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = [name for p in self.get_params(ctx) for name in (*p.opts, *p.secondary_opts)]
+        for word in takewhile("--".__ne__, args):
+            if word.startswith("--") and (name := word.partition("=")[0]) not in known:
+                raise click.NoSuchOption(
+                    name, possibilities=difflib.get_close_matches(name, known), ctx=ctx
+                )
+        return super().parse_args(ctx, args)
 
 
 @click.group()
@@ -63,7 +82,7 @@ def list_(as_json: bool) -> None:
         tell(f"A damaged store was set aside as {aside}")
 
 
-@command.command(context_settings=TAKES_NAMES)
+@command.command(cls=TakesNames)
 @click.argument("name")
 @click.argument("new_name")
 @click.option("--forget-recording", is_flag=True, help="Drop the recorded name too.")
@@ -79,7 +98,7 @@ def rename(name: str, new_name: str, forget_recording: bool) -> None:
         tell("The recorded name is still played; `people set NAME --forget-recording` drops it.")
 
 
-@command.command("set", context_settings=TAKES_NAMES)
+@command.command("set", cls=TakesNames)
 @click.argument("name")
 @click.option("--spoken", help="What the voice reads instead of the name; '' clears it.")
 @click.option("--announce/--never-announce", default=None, help="Name them without a press?")
@@ -96,7 +115,7 @@ def set_(name: str, spoken: str | None, announce: bool | None, forget_recording:
     show(_summary(person))
 
 
-@command.command(context_settings=TAKES_NAMES)
+@command.command(cls=TakesNames)
 @click.argument("name")
 @click.argument("duplicate")
 def merge(name: str, duplicate: str) -> None:
@@ -105,7 +124,7 @@ def merge(name: str, duplicate: str) -> None:
     show(_summary(store.merge(_find(store, name).id, _find(store, duplicate).id)))
 
 
-@command.command(context_settings=TAKES_NAMES)
+@command.command(cls=TakesNames)
 @click.argument("everyone", metavar="NAME...", nargs=-1, required=True)
 def remove(everyone: tuple[str, ...]) -> None:
     """Erase people at once, with no undo. Stores that were set aside are deleted too."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wearable.policy.encounters import Encounter, Encounters
 from wearable.policy.mouth import Mouth, speaking_time
-from wearable.policy.phrases import Phrase, name_of
+from wearable.policy.phrases import Phrase, name_of, side_of
 from wearable.policy.situation import Situation
 from wearable.records import Scene, Sighting, Verdict
 from wearable.signals import Say, Tone
@@ -16,6 +16,7 @@ STALE = 2.0  # a waiting name is dropped when its face has been gone this long
 RETRY = 5.0  # before a name that was not heard is tried again
 TONE_GAP = 5.0
 REGRET = 15.0  # after its sentence, a name can be withdrawn for this long
+REACTION = 1.0  # from hearing a name to pressing
 
 
 class Waiting(NamedTuple):
@@ -36,7 +37,8 @@ class Announcer:
         self._sentences: deque[float] = deque([-inf] * CAP, CAP)
         self._toned = -inf
         self._latest: tuple[int, ...] = ()
-        self._regret_until = -inf
+        self._before: tuple[int, ...] = ()  # of a sentence that the latest followed closely
+        self._audible = self._ends = -inf  # of the latest sentence
 
     @property
     def due(self) -> float:
@@ -117,19 +119,25 @@ class Announcer:
         named = tuple((p, self.waiting[p].decided if kind == "announce" else now) for p in order)
         self._mouth.send(phrase, kind=kind, named=named)
         if order:
-            self._latest = order
-            self._regret_until = now + speaking_time(phrase.text, self._situation.settings) + REGRET
+            settings = self._situation.settings
+            self._before = self._latest if now < self._ends + REACTION else ()
+            self._latest, self._audible = order, now + settings.lead_in
+            self._ends = now + speaking_time(phrase.text, settings)
 
     def heard(self, say: Say) -> None:
         for person, _ in say.named:
             if encounter := self.encounters.get(person):
                 encounter.said = True
 
-    def take_latest(self) -> dict[int, Encounter]:
-        """The people of the latest sentence, left to right, if it can still be withdrawn."""
-        latest, self._latest = self._latest, ()
-        if self._situation.now > self._regret_until:
+    def take_latest(self, pressed: float) -> dict[int, Encounter]:
+        """The people whose names a double press that began at `pressed` may be about."""
+        latest, before, self._latest, self._before = self._latest, self._before, (), ()
+        if self._situation.now > self._ends + REGRET:
             return {}
+        if pressed < self._audible and before:
+            latest = before
+        elif pressed < self._audible + REACTION:
+            latest = before + latest
         met = {p: self.encounters.get(p) for p in latest if p in self._situation.people}
         speaking = self._mouth.saying and self._mouth.saying.named
         return {person: e for person, e in met.items() if e and (e.said or speaking)}
@@ -150,4 +158,5 @@ class Announcer:
 def _replaces(sighting: Sighting, waiting: Waiting) -> bool:
     """Whether a name said late would now be taken for this face's."""
     was = waiting.sighting
-    return sighting.track == was.track or sighting.box.overlap(was.box) > 0.2
+    same_words = side_of(sighting.across) == side_of(was.across)
+    return sighting.track == was.track or same_words or sighting.box.overlap(was.box) > 0.2

@@ -86,9 +86,9 @@ def _rest(situation: Situation, others: list[Sighting], named: list[Phrase]) -> 
     return sentences
 
 
-def wrong_name(talk: Talk) -> Dialogue:
+def wrong_name(talk: Talk, pressed: float) -> Dialogue:
     situation = talk.situation
-    latest = talk.announcer.take_latest()
+    latest = talk.announcer.take_latest(pressed)
     if not latest:
         talk.tell("wrong.nothing")
         return

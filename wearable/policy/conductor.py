@@ -155,7 +155,7 @@ class Conductor:
         elif gesture is Gesture.PRESS:
             floor.give(who_is_there(talk, self._button.began))
         elif gesture is Gesture.DOUBLE:
-            floor.give(wrong_name(talk))
+            floor.give(wrong_name(talk, self._button.began))
         else:
             floor.give(add_person(talk))
 

@@ -15,6 +15,11 @@ class Encounter:
     withdrawn: bool = False  # the wearer called the name wrong
     buzzed: bool = False  # the name could not be spoken, and the wearer was told why
 
+    @property
+    def absence(self) -> float:
+        """How long away ends it."""
+        return ABSENCES[0 if self.withdrawn else min(self.earlier, len(ABSENCES) - 1)]
+
 
 class Encounters:
     def __init__(self) -> None:
@@ -26,7 +31,7 @@ class Encounters:
     def meet(self, person: int, time: float) -> Encounter:
         """The encounter to which a sighting at `time` belongs."""
         last = self._latest.get(person)
-        if last and time - last.seen < ABSENCES[min(last.earlier, len(ABSENCES) - 1)]:
+        if last and time - last.seen < last.absence:
             last.seen = time
             return last
         self._latest = {who: e for who, e in self._latest.items() if time - e.seen < FORGET}

@@ -37,7 +37,7 @@ def _run_on(pieces: Sequence[Phrase]) -> Phrase:
     return Phrase(tuple(parts), "".join(piece.text for piece in pieces))
 
 
-def _side(across: float) -> str:
+def side_of(across: float) -> str:
     return "left" if across < 1 / 3 else "right" if across > 2 / 3 else "ahead"
 
 
@@ -57,7 +57,7 @@ class Words:
         in_order = sorted(people, key=lambda person: person[0])
         places = [
             self(f"where.{side}", who=self._list([who for _, who in group], "next", "last"))
-            for side, group in groupby(in_order, key=lambda person: _side(person[0]))
+            for side, group in groupby(in_order, key=lambda person: side_of(person[0]))
         ]
         return self("sentence", words=self._list(places, "places", "places"))
 

@@ -116,7 +116,7 @@ class Tracks:
         for track in sorted(present, key=lambda track: track.box.centre[0]):
             verdict, person, why = track.verdict, None, track.flaw or track.match.why
             if verdict is Verdict.FRIEND and names.count(track.evidence.person) > 1:
-                verdict, why = Verdict.STRANGER, TWICE
+                verdict, why = Verdict.UNCLEAR, TWICE
             elif verdict is Verdict.FRIEND:
                 person = track.evidence.person
             elif verdict is Verdict.PENDING:

@@ -29,7 +29,9 @@ class Collector:
 
     def offer(self, frame: Frame) -> Progress:
         picture = frame.picture()
-        faces = [] if picture is None else prominent(find_upright(self._recognizer, picture))
+        faces = (
+            [] if picture is None else prominent(find_upright(self._recognizer, picture), picture)
+        )
         flaw = None
         if len(faces) == 1:
             flaw = faces[0].quality.enrolment_flaw

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wearable.errors import WearableError
-from wearable.recognition.shots import Shot, read_shots
+from wearable.recognition.shots import Candidate, Shot, fullest, read_shots
 from wearable.recognition.views import WANTED, View, same_person, varied
 from wearable.records import Array, Box, Flaw, Sample
 from wearable.vision.recognizer import Recognizer
 
 MOST_FROM_PHOTOS = 40
 MOST_FACES = 2000  # over all the files; grouping them takes cubic time
+SEVERAL = "different people are shown, and it is not clear who is meant"
 
 
 class Skipped(NamedTuple):
@@ -36,6 +37,7 @@ class _Seen(NamedTuple):
     weight: float  # a file counts once, however many frames it has
     alone: bool
     chosen: bool
+    beside_unseen: bool  # another face there, which may be the one meant, is too poor to compare
 
 
 def gather(
@@ -96,26 +98,33 @@ def _check_size(files: Mapping[Path, list[Shot]]) -> None:
 
 def _views(path: Path, shots: list[Shot], face: int | None, first: int) -> list[_Seen]:
     peopled = [shot for shot in shots if shot.candidates]
-    pick = None
-    if face and peopled and (len(peopled[0].candidates) > 1 or len(shots) > 1):
-        if face > len(peopled[0].candidates):
-            raise WearableError(f"there is no face {face}, only {len(peopled[0].candidates)}")
-        pick = peopled[0].candidates[face - 1]
-        if isinstance(pick.view, Flaw):
-            raise WearableError(f"face {face} is {pick.view}")
-    return [
-        _Seen(
-            path,
-            number,
-            one.view,
-            1 / len(peopled),
-            one.prominent and sum(other.prominent for other in shot.candidates) == 1,
-            one is pick,
-        )
-        for number, shot in enumerate(peopled, first)
-        for one in shot.candidates
-        if isinstance(one.view, View) and not (pick and shot is peopled[0] and one is not pick)
-    ]
+    # A photo with one face needs no choice, so `face` is for the group photos beside it.
+    choosing = face == 1 or len(shots) > 1 or any(len(shot.candidates) > 1 for shot in peopled)
+    picked_in, pick = _pick(peopled, face) if face and peopled and choosing else (None, None)
+    seen = []
+    for number, shot in enumerate(peopled, first):
+        for one in [pick] if pick and shot is picked_in else shot.candidates:
+            if isinstance(one.view, View):
+                rivals = [
+                    other for other in shot.candidates if other.prominent and other is not one
+                ]
+                alone = one.prominent and not rivals and not (one.marginal and shot.time is None)
+                unseen = any(isinstance(rival.view, Flaw) for rival in rivals)
+                seen.append(
+                    _Seen(path, number, one.view, 1 / len(peopled), alone, one is pick, unseen)
+                )
+    return seen
+
+
+def _pick(shots: list[Shot], face: int) -> tuple[Shot, Candidate]:
+    shots = fullest(shots)
+    if face > (most := len(shots[0].candidates)):
+        raise WearableError(f"there is no face {face}, only {most}")
+    picks = [(shot, shot.candidates[face - 1]) for shot in shots]
+    usable = next((pick for pick in picks if isinstance(pick[1].view, View)), None)
+    if not usable:
+        raise WearableError(f"face {face} is {picks[0][1].view}")
+    return usable
 
 
 def _subject(seen: list[_Seen], least: float, known: Array | None) -> list[_Seen]:
@@ -130,11 +139,15 @@ def _subject(seen: list[_Seen], least: float, known: Array | None) -> list[_Seen
         return []
     best, second, *_ = [*sorted(people, key=_presence, reverse=True), []]
     singled_out = any(one.alone or one.chosen for one in best)
-    if not (singled_out or known is not None or len({one.path for one in best}) > 1):
+    shared = len({one.path for one in best if not one.beside_unseen}) > 1
+    if not (singled_out or shared or known is not None):
         return []
     companion = {one.shot for one in second} <= {one.shot for one in best}
     lead = _presence(best) - _presence(second)
-    return best if lead >= _presence(second) / 2 or (companion and lead >= 1) else []
+    # Who stays longest in one video says less than who is in most files.
+    in_turn = not companion and len({one.path for one in best + second}) == 1
+    needed = _presence(second) * (1.5 if in_turn else 0.5)
+    return best if lead >= needed or (companion and lead >= 1) else []
 
 
 def _presence(person: list[_Seen]) -> float:
@@ -151,6 +164,8 @@ def _why_not(path: Path, shots: list[Shot], decided: bool) -> Skipped:
     if shots[0].time is None and len(candidates) > 1:
         boxes = tuple(one.box for one in candidates)
         return Skipped(path, f"{len(boxes)} faces, and it is not clear which is meant", boxes)
+    if shots[0].time is None and candidates[0].marginal and not decided:
+        return Skipped(path, "the only face found is small and at the edge", (candidates[0].box,))
     if decided:
         return Skipped(path, "this looks like somebody else")
-    return Skipped(path, "different people are shown, and it is not clear who is meant")
+    return Skipped(path, SEVERAL)

@@ -1,5 +1,6 @@
 """Reading one enrolment file into shots: a photo, or some frames spread over a video."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +9,7 @@ from wearable.errors import WearableError
 from wearable.media.either import read_either
 from wearable.media.photos import Photo
 from wearable.recognition.views import View, view_of
-from wearable.records import Box, Flaw
+from wearable.records import Box, Flaw, Picture
 from wearable.vision.recognizer import Recognizer
 from wearable.vision.stills import Found, find_faces, find_upright, prominent
 
@@ -23,6 +24,7 @@ class Candidate(NamedTuple):
     box: Box  # in the full-size upright picture
     view: View | Flaw
     prominent: bool
+    marginal: bool  # small and at the edge, so the face that is meant may have been missed
 
 
 class Shot(NamedTuple):
@@ -34,9 +36,16 @@ def read_shots(path: Path, recognizer: Recognizer, at: float | None) -> list[Sho
     media = read_either(path)
     if isinstance(media, Photo):
         found = find_faces(recognizer, media.picture, media.scale)
-        return [Shot(None, _candidates(recognizer, found, media.scale))]
+        return [Shot(None, _candidates(recognizer, found, *media))]
     with media as video:
         return list(_video_shots(video, recognizer, at))
+
+
+def fullest(shots: list[Shot]) -> list[Shot]:
+    """Those in which to count faces from the left, since a face that is missed shifts the count."""
+    counts = Counter(len(shot.candidates) for shot in shots if shot.candidates)
+    most = max(count for count, often in counts.items() if 4 * often >= max(counts.values()))
+    return [shot for shot in shots if len(shot.candidates) == most]
 
 
 def _video_shots(video: "Video", recognizer: Recognizer, at: float | None) -> Iterator[Shot]:
@@ -47,20 +56,25 @@ def _video_shots(video: "Video", recognizer: Recognizer, at: float | None) -> It
         if taken >= 3 * FRAMES or (at is not None and frame.time > at + AROUND):
             break
         if (picture := frame.picture()) is not None:
-            yield Shot(frame.time, _candidates(recognizer, find_upright(recognizer, picture), 1))
+            found = find_upright(recognizer, picture)
+            yield Shot(frame.time, _candidates(recognizer, found, picture, 1))
             taken += 1
             video.skip_to(frame.time + step)
     if at is not None and not taken:
         raise WearableError(f"{video.path}: the video ends before {at:g} s")
 
 
-def _candidates(recognizer: Recognizer, found: list[Found], scale: float) -> list[Candidate]:
-    near = {one.box for one in prominent(found)}
+def _candidates(
+    recognizer: Recognizer, found: list[Found], picture: Picture, scale: float
+) -> list[Candidate]:
+    near = {one.box for one in prominent(found, picture)}
+    height, width = picture.shape[:2]
     return [
         Candidate(
             one.box.scaled(scale),
             one.quality.enrolment_flaw or view_of(recognizer, one) or Flaw.UNCLEAR,
             one.box in near,
+            one.box.w < min(width, height) / 6 and abs(one.box.centre[0] / width - 0.5) > 0.33,
         )
         for one in found
     ]

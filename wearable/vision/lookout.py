@@ -25,7 +25,8 @@ _DARK = 25
 
 
 def is_dark(picture: Picture) -> bool:
-    return bool(picture[::8, ::8].max() < _DARK)
+    """A lamp or a screen in a dark room lights nobody's face."""
+    return bool((picture[::8, ::8] >= _DARK).mean() < 0.02)
 
 
 def decoded(frame: Frame, scale: float) -> tuple[Picture | None, int]:

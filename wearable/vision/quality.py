@@ -12,8 +12,10 @@ from wearable.vision import geometry
 NARROWEST = 32
 NARROWEST_TO_ENROL = 40
 DARKEST = 24
-BLURRIEST = 0.22
-BLURRIEST_TO_ENROL = 0.24
+# On training photos, 1 in 200 usable faces is under 0.26, and 49 in 50 heavily blurred ones are,
+# even with noise and JPEG blocks added.
+BLURRIEST = 0.235
+BLURRIEST_TO_ENROL = 0.26
 MOST_TURNED = 1.0
 LEAST_CONFIDENCE = 0.5
 _CORE = np.s_[18:52, 14:42]  # brows to chin in a 56-pixel face, with no background

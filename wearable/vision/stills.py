@@ -41,11 +41,19 @@ def find_upright(recognizer: Recognizer, picture: Picture) -> list[Found]:
     return sorted(_search(recognizer, picture, 1, 0, 1), key=lambda one: one.box.centre[0])
 
 
-def prominent(faces: list[Found]) -> list[Found]:
-    """Without the doubtful faces, and those far behind the nearest."""
-    real = [one for one in faces if one.face.confidence >= CONFIDENT] or faces
+def prominent(faces: list[Found], picture: Picture) -> list[Found]:
+    """The faces that the picture may be meant to show: the nearest, and one in the middle."""
+    sure = [one for one in faces if one.face.confidence >= CONFIDENT]
+    # A profile or a blur is doubtful too, and must not leave a bystander as the only face.
+    least = max((one.box.w for one in sure), default=0) / 1.25
+    real = [one for one in faces if one.face.confidence >= CONFIDENT or one.box.w > least]
     widest = max((one.box.w for one in real), default=0)
-    return [one for one in real if one.box.w >= widest / (2 if one.quality.flaw else 2.5)]
+    middle = Box(picture.shape[1] / 2, picture.shape[0] / 2, 1, 1)
+    return [
+        one
+        for one in real
+        if one.box.w >= widest / (2 if one.quality.flaw else 2.5) or one.box.overlap(middle)
+    ]
 
 
 def central(faces: list[Found], picture: Picture) -> Found | None:

@@ -14,7 +14,7 @@ import cv2
 from wearable.errors import WearableError
 from wearable.media.photos import read_photo
 from wearable.recognition.gather import MOST_FACES, Gathered, select
-from wearable.recognition.shots import Shot, read_shots
+from wearable.recognition.shots import Shot, fullest, read_shots
 from wearable.recognition.views import View
 from wearable.records import Array, Box, Sample
 from wearable.vision.recognizer import Recognizer
@@ -42,7 +42,7 @@ class File:
     @property
     def portrait(self) -> bytes | None:
         """Its only face, to know it by: a phone's name for a file says nothing."""
-        views = (one.view for shot in self.shots[:1] for one in shot.candidates)
+        views = (one.view for shot in self.shots for one in shot.candidates)
         crops = (view.sample.crop for view in views if isinstance(view, View))
         return None if self.group else next(crops, None)
 
@@ -89,12 +89,11 @@ class Draft:
 
 def examine(name: str, path: Path, recognizer: Recognizer) -> File:
     shots = read_shots(path, recognizer, None)
-    usable = [sum(isinstance(one.view, View) for one in shot.candidates) for shot in shots]
-    if not any(usable):
+    if not any(isinstance(one.view, View) for shot in shots for one in shot.candidates):
         return File(name, shots)
-    # A tap picks from the first shot, so a video's must be the one that shows the most people.
-    shots.insert(0, shots.pop(usable.index(max(usable))))
-    return File(name, shots, _group(path, shots[0]) if len(shots[0].candidates) > 1 else None)
+    shown = fullest(shots)[0]
+    unsure = len(shown.candidates) > 1 or (shown.time is None and shown.candidates[0].marginal)
+    return File(name, shots, _group(path, shown) if unsure else None)
 
 
 def _group(path: Path, shot: Shot) -> Group:
