@@ -7,7 +7,8 @@ from wearable.errors import WearableError
 from wearable.home import Home
 
 pairs = (argument.split("=", 1) for argument in sys.argv[1:])
+values = {key: None if text == "null" else text for key, text in pairs}
 try:
-    settings.change(Home.default(), **{key: None if text == "null" else text for key, text in pairs})
+    settings.change(Home.default(), **values)
 except WearableError as error:
     sys.exit(f"install: {error}")

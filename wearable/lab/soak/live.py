@@ -89,7 +89,7 @@ def idle(home: Home, room: Path, seconds: float) -> Idle:
 async def gesture_delays(home: Home) -> list[float]:
     """Seconds from a gesture being decided to its sound being played, with espeak-ng itself."""
     wearer, delays = Wearer(home), []
-    wearer.hardware.speech = ThreadedSpeech  # type: ignore[method-assign, assignment]
+    wearer.hardware.speech = ThreadedSpeech  # type: ignore[method-assign]
     async with wearer.wearing():
         script = [
             (None, 1),
