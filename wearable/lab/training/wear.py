@@ -39,7 +39,7 @@ def spoil(picture: Picture, width: float, rng: Random) -> Picture:
     size = picture.shape[1::-1]
     patches = np.exp(rng.normal(0, 0.2, (3, 3))).astype(np.float32)
     light: Array = cv2.resize(patches, size, interpolation=cv2.INTER_CUBIC)
-    noise = (rng.random(light.shape, np.float32) - 0.5) * rng.uniform(0, 8)
+    noise = (rng.random(picture.shape[:2], np.float32) - 0.5) * rng.uniform(0, 8)
     lit = picture * light[..., None] + noise[..., None]
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))]
     jpeg = cv2.imencode(".jpg", cv2.convertScaleAbs(lit), quality)[1]
