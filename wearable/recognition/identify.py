@@ -39,8 +39,8 @@ def described(recognizer: Recognizer, found: Found, mend: bool = True) -> Array 
 def identify(recognizer: Recognizer, gallery: Gallery, photo: Photo) -> list[Identified]:
     found = find_faces(recognizer, photo.picture, photo.scale)
     height, width = photo.picture.shape[:2]
-    subject = central(found, photo.picture)
-    views = [described(recognizer, one, one is subject) for one in found]
+    subject, widest = central(found, photo.picture), max((one.box.w for one in found), default=0)
+    views = [described(recognizer, one, one is subject or one.box.w == widest) for one in found]
     flaws = [view if isinstance(view, Flaw) else None for view in views]
     matches = [
         Match(None, why=str(view)) if isinstance(view, Flaw) else gallery.match(view)

@@ -48,7 +48,8 @@ class File:
 
     def face_among(self, samples: Collection[Sample]) -> int | None:
         """The face of its group picture that was tapped, or else that gave one of `samples`."""
-        views = enumerate((one.view for shot in self.shots[:1] for one in shot.candidates), 1)
+        shots = fullest(self.shots) if self.group else []
+        views = ((n, one.view) for shot in shots for n, one in enumerate(shot.candidates, 1))
         taken = (n for n, view in views if isinstance(view, View) and view.sample in samples)
         return self.face or next(taken, None)
 
