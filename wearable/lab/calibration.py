@@ -15,7 +15,9 @@ STRANGERS_NAMED = 1 / 3000  # a third of the limit, so that the limit holds on o
 HEADROOM = 0.01
 SIZES = (1, 5, 25, 150)
 _FLOORS = (0.05, 0.1, 0.15, 0.2)
-_ROOM_WEIGHTS = (0, 1, 2, 3)
+# A weight of 3 does as well on the training people, but costs friends their names where the camera
+# adds more than London's does, as in ORL's grey photos. Strangers there are far from a name at 2.
+_ROOM_WEIGHTS = (0, 1, 2)
 _COINCIDENCE_WEIGHTS = (0.2, 0.25, 0.3)
 _MARGIN = 0.06
 # Each is also in LFW under another name (Sepp Blatter, Nora Bendijo), so is no true stranger.
