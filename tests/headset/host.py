@@ -59,7 +59,8 @@ def inside(root: Path, script: str) -> None:
 
     Its mounts and processes end with it. It has the host's network, and so its certificates.
     """
-    shutil.copy(ssl.get_default_verify_paths().cafile, root / CERTIFICATES.lstrip("/"))
+    trusted = ssl.get_default_verify_paths().cafile or "/etc/ssl/certs/ca-certificates.crt"
+    shutil.copy(trusted, root / CERTIFICATES.lstrip("/"))
     shutil.copy("/etc/resolv.conf", root / "etc")
     (root / "src").mkdir(exist_ok=True)
     variables = {
