@@ -22,7 +22,7 @@ def skip_words(skipped: Skipped) -> str:
     if len(boxes) == 1:
         hint = "; if it is theirs, use `enroll --face 1`"
     elif reason == SEVERAL:
-        hint = "; in a video, choose with `enroll --at TIME` and `--face N`"
+        hint = "; enrol from one photo, or choose in a video with `enroll --at TIME`"
     return f"{path}: {reason}{hint}"
 
 

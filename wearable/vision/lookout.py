@@ -16,7 +16,7 @@ from wearable.vision.quality import NARROWEST
 from wearable.vision.recognizer import Recognizer
 
 SWEEP_EVERY = 3.0
-STILL_SWEEP_EVERY = 10.0  # when nothing has changed since the last one
+STILL_SWEEP_EVERY = 30.0  # when nothing has changed since the last one
 NEAR = 1 / 23  # a face's share of the frame's width, at a little over 3 m
 FAR = 1 / 30
 _THUMBNAIL = 320  # pixels wide
