@@ -33,3 +33,10 @@ def test_help_loads_no_heavy_library():
     program = [sys.executable, "-X", "importtime", "-m", "wearable", "--help"]
     imports = subprocess.run(program, check=True, capture_output=True, text=True).stderr
     assert "click" in imports and "numpy" not in imports
+
+
+def test_the_lab_without_its_extra_says_what_to_install():
+    program = "import sys, wearable.cli; sys.modules['matplotlib'] = None; wearable.cli.main()"
+    command = [sys.executable, "-c", program, "lab", "evaluate"]
+    (line,) = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    assert "matplotlib" in line and "wearable[lab]" in line

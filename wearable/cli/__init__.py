@@ -42,7 +42,11 @@ class LazyGroup(click.Group):
         if cmd_name not in self.summaries:
             return None
         module = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
-        return importlib.import_module(f"{self.package}.{module}").command
+        try:
+            return importlib.import_module(f"{self.package}.{module}").command
+        except ModuleNotFoundError as error:
+            extra = "[lab]" if ".lab." in self.package else ""
+            raise click.ClickException(f"{error}; install wearable{extra}") from error
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
