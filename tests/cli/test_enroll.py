@@ -1,5 +1,7 @@
 """`enroll`, `import` and `identify`, with each recogniser."""
 
+import cv2
+import numpy as np
 import pytest
 
 from tests.replay.conftest import write_clip
@@ -71,6 +73,14 @@ def test_a_bad_file_is_one_line_and_saves_nobody(wearable, listed, tmp_path, kin
 def test_a_poor_face_is_refused_with_its_reason(wearable, listed, faces, tmp_path, reason, spoil):
     result = wearable("enroll", "Anna", saved(tmp_path / "poor.png", spoil(faces[ANNA])))
     assert result.exit_code == 1 and reason in result.stderr and listed() == {}
+
+
+def test_noise_seldom_passes_a_heavy_blur_for_detail(wearable, listed, data, tmp_path):
+    random = np.random.default_rng(0)
+    for photo in sorted(data.glob("london/*/front.jpg"))[-62:]:  # the training people
+        grainy = blurred(cv2.imread(str(photo)), 6) + random.normal(0, 6, (450, 450, 1))
+        saved(tmp_path / "in" / photo.parent.name / "a.png", grainy.clip(0, 255).astype(np.uint8))
+    assert "blurred" in wearable("import", tmp_path / "in").stderr and len(listed()) <= 1
 
 
 def test_a_profile_is_refused(wearable, listed, data):

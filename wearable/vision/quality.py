@@ -12,10 +12,11 @@ from wearable.vision import geometry
 NARROWEST = 32
 NARROWEST_TO_ENROL = 40
 DARKEST = 24
-# On training photos, 1 in 200 usable faces is under 0.26, and 49 in 50 heavily blurred ones are,
-# even with noise and JPEG blocks added.
+# On training photos, about 1 in 200 usable faces fails the limits for enrolment, and 99 in 100
+# heavily blurred ones do, even with noise and JPEG blocks added.
 BLURRIEST = 0.235
 BLURRIEST_TO_ENROL = 0.26
+LEAST_DETAIL_TO_ENROL = 0.21
 MOST_TURNED = 1.0
 LEAST_CONFIDENCE = 0.5
 _CORE = np.s_[18:52, 14:42]  # brows to chin in a 56-pixel face, with no background
@@ -25,6 +26,7 @@ class Quality(NamedTuple):
     width: float  # of the face in the source's own pixels
     light: float  # the level of the face's highlights, 0 to 255
     sharpness: float  # fine detail over coarse detail
+    detail: float  # the same, less what is spread evenly over the face, as noise is
     turn: float  # the nose's offset from the midline, in eye distances; negative to the left
     confidence: float
     inside: bool  # eyes and mouth are all in the picture
@@ -47,7 +49,8 @@ class Quality(NamedTuple):
         """Why this view must not be kept. A poor sample would attract strangers for good."""
         if self.width < NARROWEST_TO_ENROL:
             return Flaw.SMALL
-        return self.flaw or (Flaw.BLURRED if self.sharpness < BLURRIEST_TO_ENROL else None)
+        soft = self.sharpness < BLURRIEST_TO_ENROL or self.detail < LEAST_DETAIL_TO_ENROL
+        return self.flaw or (Flaw.BLURRED if soft else None)
 
     @property
     def value(self) -> float:
@@ -70,18 +73,22 @@ def judge(picture: Picture, face: Face, scale: float = 1) -> Quality:
 
     height, width = picture.shape[:2]
     inside = bool((face.anchors >= 0).all() and (face.anchors < (width, height)).all())
-    return Quality(face.box.w * scale, light, _sharpness(grey), turn, face.confidence, inside)
+    return Quality(face.box.w * scale, light, *_sharpness(grey), turn, face.confidence, inside)
 
 
-def _sharpness(grey: Array) -> float:
+def _sharpness(grey: Array) -> tuple[float, float]:
     """In the worst direction, since a turning head smears the picture along one only."""
     smooth = cv2.GaussianBlur(grey, (0, 0), 0.7)  # or noise would pass for detail
-    ratios = []
+    ratios, details = [], []
     for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
         before, after = (
             smooth[18 - dy : 52 - dy, 14 - dx : 42 - dx],
             smooth[18 + dy : 52 + dy, 14 + dx : 42 + dx],
         )
-        bend = cv2.norm(before + after, 2 * smooth[_CORE])
-        ratios.append(bend / (cv2.norm(before, after) + 1) / math.hypot(dy, dx))
-    return min(ratios)
+        bends = np.square(before + after - 2 * smooth[_CORE]).ravel()
+        total, low = float(bends.sum()), int(0.4 * len(bends))
+        noise = 1.5 * len(bends) * float(np.partition(bends, low)[low])
+        slope = (cv2.norm(before, after) + 1) * math.hypot(dy, dx)
+        ratios.append(math.sqrt(total) / slope)
+        details.append(math.sqrt(max(total - noise, 0)) / slope)
+    return min(ratios), min(details)
