@@ -38,15 +38,22 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keeps out other threads and processes that lock `folder`, which is made if need be."""
-    import fcntl
-
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        with _opened(folder) as descriptor:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        with held(folder):
             yield
     except OSError as error:
         raise WearableError(f"{folder}: cannot save: {error.strerror}") from error
+
+
+@contextmanager
+def held(folder: Path, wait: bool = True) -> Iterator[None]:
+    """The lock alone. Without `wait`, a folder that another holds raises BlockingIOError."""
+    import fcntl
+
+    with _opened(folder) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
 
 
 @contextmanager

@@ -27,6 +27,15 @@ class Home(NamedTuple):
         return self.root / "models"
 
     @property
+    def last_good(self) -> "Home":
+        """Holds the service's spare copy of the settings."""
+        return Home(self.root / "last-good")
+
+    @property
+    def phones_key(self) -> Path:
+        return self.root / "phones.key"
+
+    @property
     def scratch(self) -> Path:
         """Uploads and other passing files, which are purged whenever a person is erased."""
         return self.root / "scratch"

@@ -37,14 +37,11 @@ class Narrator:
             from wearable.replay.writer import filmed
 
             steps = filmed(steps, self.out, footage.rate, self.speaker.render)
-        bar = sys.stderr.isatty() and footage.duration
-        if bar:
-            steps = _with_progress(steps, round(bar))
+        if sys.stderr.isatty() and footage.duration:
+            steps = _with_progress(steps, round(footage.duration))
         quiet = True
         for line in report(steps, player.pipeline, self.explain):
             quiet = False
-            if bar:
-                click.echo("\r\033[K", err=True, nl=False)
             if self.as_json:
                 show_json(file=file, t=round(line.time, 3), event=line.event, **line.fields)
             elif line.summary:

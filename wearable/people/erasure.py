@@ -18,8 +18,8 @@ def erase_everything(home: Home) -> None:
     with suppress(StoreDamaged), Store(home.store) as store:
         store.check()
     leftovers.purge(home.store)  # first, since it may free the room that the rest needs
-    (home.root / "phones.key").unlink(missing_ok=True)
+    home.phones_key.unlink(missing_ok=True)
     with Store(home.store) as store:
         store.replace([])
     settings.reset(home)
-    settings.reset(Home(home.root / "last-good"))  # the service's spare copy
+    settings.reset(home.last_good)

@@ -1,11 +1,12 @@
 """The scratch folder, where uploads and other passing files wait while they are worked on."""
 
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from wearable.files import held
 
 
 @contextmanager
@@ -13,10 +14,10 @@ def workspace(scratch: Path) -> Iterator[Path]:
     """A private folder, which is gone after the block. `sweep` spares it until then."""
     scratch.mkdir(0o700, exist_ok=True)
     with ExitStack() as stack:
-        with _held(scratch):  # or a sweep could come between making the folder and holding it
+        with held(scratch):  # or a sweep could come between making the folder and holding it
             made = tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True)
             folder = Path(stack.enter_context(made))
-            stack.enter_context(_held(folder))
+            stack.enter_context(held(folder))
         yield folder
 
 
@@ -24,22 +25,10 @@ def sweep(scratch: Path) -> None:
     """Delete whatever no living process is working on. A killed process holds no lock."""
     if not scratch.is_dir():
         return
-    with _held(scratch):
+    with held(scratch):
         for passing in scratch.iterdir():
             if passing.is_symlink() or not passing.is_dir():
                 passing.unlink(missing_ok=True)
                 continue
-            with suppress(BlockingIOError, FileNotFoundError), _held(passing, wait=False):
+            with suppress(BlockingIOError, FileNotFoundError), held(passing, wait=False):
                 shutil.rmtree(passing, ignore_errors=True)  # its owner may be deleting it too
-
-
-@contextmanager
-def _held(folder: Path, wait: bool = True) -> Iterator[None]:
-    import fcntl
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        yield
-    finally:
-        os.close(descriptor)

@@ -18,7 +18,7 @@ class Preferences:
         self.complaint: str | None = None  # what is wrong with the file
         self._home, self._broken = home, False
         # The defaults know no speaker, button or buzzer, so they could not even tell of the fault.
-        self._spare = Home(home.root / "last-good")
+        self._spare = home.last_good
         self._seen: dict[str, object] = {}
 
     def first(self) -> Settings:

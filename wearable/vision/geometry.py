@@ -70,6 +70,12 @@ def roll_of(face: Face) -> float:
     return math.degrees(math.atan2(matrix[1, 0], matrix[0, 0]))
 
 
+def turn_of(level: Array, least_span: float) -> float:
+    """How far the nose of five level anchors lies right of the midline, in eye distances."""
+    left, right, nose, *mouth = level[:, 0].tolist()
+    return (nose - (left + right + sum(mouth)) / 4) / max(right - left, least_span)
+
+
 def cut(picture: Picture, matrix: Array, size: tuple[int, int]) -> Picture:
     """The picture as seen through `matrix`, black where it has no pixels."""
     step = int(1.3 / scale_of(matrix))

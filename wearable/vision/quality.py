@@ -68,8 +68,7 @@ def judge(picture: Picture, face: Face, scale: float = 1) -> Quality:
     light = float(np.sort(grey[_CORE], axis=None)[-50])
 
     level = geometry.similarity(face.anchors[[0, 1, 3, 4]], geometry.TEMPLATE[[0, 1, 3, 4]])
-    left, right, nose, *mouth = geometry.apply(level, face.anchors)[:, 0].tolist()
-    turn = (nose - (left + right + sum(mouth)) / 4) / max(right - left, 1)
+    turn = geometry.turn_of(geometry.apply(level, face.anchors), least_span=1)
 
     height, width = picture.shape[:2]
     inside = bool((face.anchors >= 0).all() and (face.anchors < (width, height)).all())

@@ -12,7 +12,7 @@ def unit(vectors: Array) -> Array:
 
 
 class Calibration(NamedTuple):
-    """The numbers of the open-set rule in `gallery`, fitted on training people."""
+    """The numbers of the open-set rule in `recognition.matcher`, fitted on training people."""
 
     floor: float  # the least that a rival's correlation counts as
     threshold: float  # the least score that may be named
@@ -37,8 +37,8 @@ class Recognizer(Protocol):
     smallest: int  # the narrowest face that `find` finds reliably, in the picture it is given
     tilts: tuple[int, ...]  # turns of the picture, in degrees, that cover heads tilted by 35°
 
-    def find(self, picture: Picture, narrowest: float = 0, widest: float = 1e9) -> list[Box]:
-        """Likely faces, likeliest first. The size range lets a detector skip work."""
+    def find(self, picture: Picture) -> list[Box]:
+        """Likely faces, likeliest first."""
 
     def fit(self, picture: Picture, box: Box) -> Face | None:
         """The face at or near `box`, or None if there is none.

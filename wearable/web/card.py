@@ -41,10 +41,6 @@ def _card_file(home: Home) -> Path:
     return home.root / "card.json"
 
 
-def _key_file(home: Home) -> Path:
-    return home.root / "phones.key"
-
-
 def load(home: Home) -> Card:
     """This headset's card, which is made on first use."""
     signing_key(home)  # made now, since the disk may be full by the time a phone comes
@@ -59,12 +55,12 @@ def load(home: Home) -> Card:
 
 def signing_key(home: Home) -> bytes:
     """Read for each request, so that deleting the file signs every phone out at once."""
-    return _kept(_key_file(home), secrets.token_bytes(32))
+    return _kept(home.phones_key, secrets.token_bytes(32))
 
 
 def sign_everyone_out(home: Home) -> None:
     with locked(home.root):
-        _key_file(home).unlink(missing_ok=True)
+        home.phones_key.unlink(missing_ok=True)
 
 
 def renew(home: Home) -> None:

@@ -14,7 +14,7 @@ from wearable.lab.evaluation.contenders import Product
 from wearable.lab.evaluation.trials import Shown
 from wearable.lab.hiding import COVERS, SIDES, hide, upper_face
 from wearable.lab.portraits import subject
-from wearable.lab.training.photos import listed
+from wearable.lab.training.photos import listed, london
 from wearable.media.photos import read_photo
 from wearable.records import Array, Box, Picture
 from wearable.vision import mirroring
@@ -56,7 +56,7 @@ def photo_sets(data: Path, training: bool) -> Iterator[Photos]:
         yield Photos("lfw/train", [p for own in people for p in own[1:6]], [o[0] for o in people])
     else:
         yield Photos("lfw", *(listed(data, f"lfw/{part}/*/*.jpg") for part in ("enroll", "probe")))
-    room = [p for p in listed(data, "london/*/*.jpg") if (int(p.parent.name) >= 61) == training]
+    room = london(data, training)
     enrolled = [path for path in room if path.stem in ("front", "left", "right")]
     yield Photos("london", enrolled, [path for path in room if path.stem == "smile"])
 

@@ -18,7 +18,7 @@ from wearable.lab.papers import (
 )
 from wearable.lab.papers.datasets import Portrait
 from wearable.lab.papers.results import Result
-from wearable.lab.training.photos import listed
+from wearable.lab.training.photos import london
 from wearable.vision.builtin import BuiltinRecognizer
 
 # By paper: its recognition experiment, and the public sets that it runs on.
@@ -51,12 +51,8 @@ def reproduce(data: Path, papers: list[int]) -> Iterator[Result]:
     def public(name: str) -> list[Portrait]:
         if name != "london":
             return datasets.load(recognizer, data / name, datasets.photos_by_person(data / name))
-        # The built-in recogniser was trained on people 061 and up, and does not fit profiles.
-        paths = [
-            p
-            for p in listed(data, "london/*/*.jpg")
-            if p.parent.name < "061" and p.stem != "profile"
-        ]
+        # The built-in recogniser does not fit profiles.
+        paths = [path for path in london(data, training=False) if path.stem != "profile"]
         return datasets.load(recognizer, data / name, paths)
 
     def results(paper: int) -> Iterator[Result]:

@@ -33,22 +33,22 @@ def read(path: Path) -> Picture:
     return picture
 
 
-def _london(data: Path) -> list[Path]:
-    """People 001 to 045 are for measuring."""
-    return [path for path in listed(data, "london/*/*.jpg") if int(path.parent.name) >= 61]
+def london(data: Path, training: bool = True) -> list[Path]:
+    """People 061 and up are for training, and the others for measuring."""
+    return [p for p in listed(data, "london/*/*.jpg") if (int(p.parent.name) >= 61) == training]
 
 
 def faces(data: Path) -> list[Photo]:
     """Every training photo that shows both eyes."""
     return (
         [Photo(path, "news", path.parent.name) for path in listed(data, "lfw/train/*/*.jpg")]
-        + [Photo(p, "room", p.parent.name) for p in _london(data) if p.stem != "profile"]
+        + [Photo(p, "room", p.parent.name) for p in london(data) if p.stem != "profile"]
         + [Photo(path, "studio", path.stem) for path in listed(data, "canada/*.jpg")]
     )
 
 
 def profiles(data: Path) -> list[Path]:
-    return [path for path in _london(data) if path.stem == "profile"]
+    return [path for path in london(data) if path.stem == "profile"]
 
 
 def scenery(data: Path) -> list[Path]:

@@ -7,6 +7,7 @@ The paper's figures are lost, so the choice is ours. Points go by their numbers 
 import numpy as np
 
 from wearable.records import Array, Box
+from wearable.vision import geometry
 
 # Jaw, brow, eye, nose and mouth: each point of the picture's left, and its twin on the right.
 _TWINS = {0: 16, 2: 14, 4: 12, 5: 11, 6: 10, 7: 9, 17: 26, 19: 24, 21: 22}
@@ -56,9 +57,8 @@ def anchors(shape: Array) -> Array:
 
 
 def turn(upright: Array) -> float:
-    """How far the nose lies to the picture's right of the midline, in eye distances."""
-    left, right, nose, *mouth = anchors(upright)[:, 0].tolist()
-    return (nose - (left + right + sum(mouth)) / 4) / max(right - left, 0.01)
+    """Of a shape that is level and 1 wide."""
+    return geometry.turn_of(anchors(upright), least_span=0.01)
 
 
 def box_of(shape: Array) -> Box:

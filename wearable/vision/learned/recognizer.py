@@ -41,7 +41,7 @@ class LearnedRecognizer:
         self.version = f"{REWRITE}.{_ALIGNMENT}.{zlib.crc32(self._centre.tobytes()):x}"
         self.calibration = Calibration(**fitted["calibration"])
 
-    def find(self, picture: Picture, narrowest: float = 0, widest: float = 1e9) -> list[Box]:
+    def find(self, picture: Picture) -> list[Box]:
         return [face.box for face in self._yunet.detect(picture, 0.5)]
 
     def fit(self, picture: Picture, box: Box) -> Face | None:
